@@ -1,0 +1,13 @@
+//! The plain data of a run: the [`Scenario`] that goes in and the report that comes out.
+
+mod behaviour;
+mod diagnostic;
+mod files;
+mod scenario;
+mod version;
+
+pub use behaviour::{Behaviour, BehaviourRow};
+pub use diagnostic::{Assumption, AssumptionKind, Diagnostic, FileId, Position, Range, Severity, Span};
+pub use files::{DirEntry, Files, join_path};
+pub use scenario::{PlanOptions, Revision, Scenario};
+pub use version::Version;
