@@ -1,8 +1,9 @@
-//! The plain data of a run: the [`Scenario`] that goes in and the report that comes out.
+//! The plain data of a run: the [`Scenario`] that goes in and the [`report`] that comes out.
 
 mod behaviour;
 mod diagnostic;
 mod files;
+pub mod report;
 mod scenario;
 mod version;
 

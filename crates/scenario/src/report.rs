@@ -1,0 +1,120 @@
+//! What comes out of a run, ready to draw. A sensitive value appears only in [`Step::state`].
+
+mod change;
+mod editor;
+mod finding;
+mod protocol;
+mod set_trace;
+
+pub use change::{ChangeAction, ChangeNode, NodeKind, ResourceDiff, Shown, ShownKind, Source};
+pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
+pub use finding::{Finding, FindingKind, FindingLevel};
+pub use protocol::{Envelope, PackFile, Request, Response};
+pub use set_trace::{
+    Difference, ElementHash, HashPart, Leaf, Pair, PairKind, Pairing, Recipe, SetElement, SetLink, SetRef,
+    SetStage, SetTrace, StageKind, Verdict,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Assumption, Diagnostic, Version};
+
+/// The result of running a [`Scenario`](crate::Scenario).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The steps that ran, in order.
+    pub steps: Vec<Step>,
+    /// Ranked: the one that matters most comes first.
+    pub findings: Vec<Finding>,
+    pub providers: Vec<ProviderChoice>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// An index into the scenario's revisions. The step's ranges point into that revision's files.
+    pub revision: usize,
+    pub kind: StepKind,
+    /// Such as `plan` or `edit-apply`.
+    pub name: String,
+    pub status: Status,
+    /// What Terraform would print, without colour.
+    pub text: String,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What this step is the first of its revision to rest on.
+    pub assumptions: Vec<Assumption>,
+    pub counts: Counts,
+    /// For a plan, what would change. For an apply, what was done.
+    pub changes: Vec<ResourceDiff>,
+    /// What the refresh found changed outside Terraform.
+    pub drift: Vec<ResourceDiff>,
+    pub outputs: Vec<ChangeNode>,
+    /// The outermost sets that hold something. An apply lists those of its plan.
+    pub sets: Vec<SetLink>,
+    pub data: Vec<DataValue>,
+    /// The state file that an apply left, even a failed one.
+    pub state: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StepKind {
+    #[default]
+    Validate,
+    Plan,
+    Apply,
+    Replan,
+}
+
+/// A plan ends as `Changes`, `Empty` or `Error`; any other step as `Ok` or `Error`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Ok,
+    Error,
+    Changes,
+    Empty,
+}
+
+/// The numbers in Terraform's last line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub import: usize,
+    pub add: usize,
+    pub change: usize,
+    pub destroy: usize,
+}
+
+/// What a data source returned.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DataValue {
+    /// The key to use in [`Scenario::data`](crate::Scenario::data).
+    pub address: String,
+    /// The JSON text of an object, without its sensitive attributes.
+    pub json: String,
+    pub source: DataSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DataSource {
+    /// Worked out as the real provider does.
+    Computed,
+    /// Made up by Planscope.
+    StandIn,
+    /// Taken from the scenario.
+    Given,
+}
+
+/// A provider that one revision uses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProviderChoice {
+    pub revision: usize,
+    /// The key to use in [`Revision::providers`](crate::Revision::providers), such as `aws`.
+    pub name: String,
+    /// The version of the pack in use, if there is one.
+    pub version: Option<Version>,
+    /// The versions that have a pack, newest first.
+    pub available: Vec<Version>,
+}

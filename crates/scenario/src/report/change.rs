@@ -1,0 +1,120 @@
+//! The foldable tree of changes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Range;
+
+/// The change to one resource instance.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ResourceDiff {
+    pub address: String,
+    /// Such as `aws_instance`.
+    pub resource_type: String,
+    pub action: ChangeAction,
+    /// What follows the address in Terraform's heading, such as `must be replaced`.
+    pub headline: String,
+    /// Why it is replaced, destroyed, moved or read late.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The whole block in the source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+    /// A large plan carries the trees of its first resources only. Ask for another with
+    /// [`Request::Change`](super::Request::Change).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<Vec<ChangeNode>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ChangeAction {
+    #[default]
+    NoOp,
+    Create,
+    Read,
+    Update,
+    Delete,
+    DeleteThenCreate,
+    CreateThenDelete,
+    /// Dropped from the state, but not destroyed.
+    Forget,
+}
+
+/// An attribute, block, element or output. A leaf has `before`, `after` or both; others have children.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ChangeNode {
+    /// Empty for an element of a list or set.
+    pub name: String,
+    pub kind: NodeKind,
+    pub action: ChangeAction,
+    /// Left out when nothing changes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Shown>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Shown>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub forces_replacement: bool,
+    /// Where the configuration sets it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Range>,
+    /// The [`SetRef::path`](super::SetRef::path) of the outermost set that this is, or is an element of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub children: Vec<ChangeNode>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NodeKind {
+    #[default]
+    Leaf,
+    /// One nested block. Its children are named in the schema.
+    Block,
+    /// Its children are named in the schema.
+    Object,
+    /// Its children are named by their keys.
+    Map,
+    List,
+    Set,
+    /// A string that holds JSON. Its one child is the decoded value.
+    Json,
+}
+
+/// A value as the user may see it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Shown {
+    /// As Terraform writes it: `"a"`, `80`, `[]`, `null`, `(known after apply)`, `(sensitive value)`.
+    pub text: String,
+    pub kind: ShownKind,
+    /// Made up by the simulated API, in whole or in part.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub invented: bool,
+    /// For an unknown that comes from elsewhere, the attribute or call that started it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Box<Source>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ShownKind {
+    #[default]
+    Null,
+    String,
+    Number,
+    Bool,
+    /// A list, set, map or object.
+    Collection,
+    Unknown,
+    Sensitive,
+}
+
+/// Something to name, and to jump to if it is in the source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    pub label: String,
+    pub range: Option<Range>,
+}

@@ -1,0 +1,57 @@
+//! The messages between the page and the engine's worker.
+//!
+//! In a response, every [`Range`](crate::Range) is made for an editor: `filename` is a key of
+//! [`Revision::files`](crate::Revision::files), and `column` counts UTF-16 code units from 1.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ChangeNode, Completions, Cursor, Hover, Report, SetRef, SetTrace};
+use crate::{Scenario, Version};
+
+/// Each request gets one response with the same id, in order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Envelope<T> {
+    pub id: u32,
+    pub body: T,
+}
+
+/// All but `Run` and `AddPack` are about the last run that gave a report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Request {
+    Run(Scenario),
+    /// The bytes of a pack file, as it is on disk.
+    AddPack(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// The tree of a resource whose `attributes` the report left out.
+    Change {
+        step: usize,
+        address: String,
+    },
+    Trace(SetRef),
+    Complete(Cursor),
+    Hover(Cursor),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Response {
+    Report(Report),
+    /// Add these packs, then send the same request again.
+    NeedPacks(Vec<PackFile>),
+    PackAdded,
+    Change(Vec<ChangeNode>),
+    Trace(SetTrace),
+    Completions(Completions),
+    Hover(Option<Hover>),
+    /// The request could not be answered; the text says why.
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PackFile {
+    /// Such as `aws`.
+    pub provider: String,
+    pub version: Version,
+    /// Its name in the `packs` folder.
+    pub file: String,
+}
