@@ -1,4 +1,4 @@
-//! What comes out of a run, ready to draw. A sensitive value appears only in [`Step::state`].
+//! What comes out of a run, ready to draw. A sensitive value appears only in [`Response::State`].
 
 mod change;
 mod editor;
@@ -6,7 +6,7 @@ mod finding;
 mod protocol;
 mod set_trace;
 
-pub use change::{ChangeAction, ChangeNode, NodeKind, ResourceDiff, Shown, ShownKind, Source};
+pub use change::{ChangeAction, ChangeNode, NodeKind, ResourceDiff, SchemaFacts, Shown, ShownKind, Source};
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
 pub use finding::{Finding, FindingKind, FindingLevel};
 pub use protocol::{Envelope, PackFile, Request, Response};
@@ -27,6 +27,7 @@ pub struct Report {
     /// Ranked: the one that matters most comes first.
     pub findings: Vec<Finding>,
     pub providers: Vec<ProviderChoice>,
+    pub variables: Vec<RootVariable>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,8 +53,6 @@ pub struct Step {
     /// The outermost sets that hold something. An apply lists those of its plan.
     pub sets: Vec<SetLink>,
     pub data: Vec<DataValue>,
-    /// The state file that an apply left, even a failed one.
-    pub state: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -117,4 +116,16 @@ pub struct ProviderChoice {
     pub version: Option<Version>,
     /// The versions that have a pack, newest first.
     pub available: Vec<Version>,
+}
+
+/// A variable that one revision's root module declares.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RootVariable {
+    pub revision: usize,
+    pub name: String,
+    /// The type constraint as written, such as `list(string)`.
+    pub type_name: String,
+    pub default: Option<Shown>,
+    pub description: Option<String>,
+    pub sensitive: bool,
 }

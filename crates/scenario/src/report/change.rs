@@ -62,6 +62,9 @@ pub struct ChangeNode {
     /// The [`SetRef::path`](super::SetRef::path) of the outermost set that this is, or is an element of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub set: Option<String>,
+    /// For an attribute or block, its names in the schema, such as `origin.custom_header`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema_path: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<ChangeNode>,
 }
@@ -81,6 +84,17 @@ pub enum NodeKind {
     Set,
     /// A string that holds JSON. Its one child is the decoded value.
     Json,
+}
+
+/// What the provider says of one attribute or block, with the scenario's switches applied.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SchemaFacts {
+    pub kind: NodeKind,
+    pub computed: bool,
+    pub force_new: bool,
+    pub default: Option<Shown>,
+    /// The names inside each of its elements.
+    pub fields: Vec<String>,
 }
 
 /// A value as the user may see it.

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChangeNode, Completions, Cursor, Hover, Report, SetRef, SetTrace};
+use super::{ChangeNode, Completions, Cursor, Hover, Report, SchemaFacts, SetRef, SetTrace};
 use crate::{Scenario, Version};
 
 /// Each request gets one response with the same id, in order.
@@ -27,6 +27,19 @@ pub enum Request {
         step: usize,
         address: String,
     },
+    /// The facts behind a [`ChangeNode::schema_path`].
+    Schema {
+        step: usize,
+        address: String,
+        path: String,
+    },
+    /// The state file that the apply at this step left, even if it failed.
+    State(usize),
+    /// The simulated remote object, as the apply at this step left it.
+    Remote {
+        step: usize,
+        address: String,
+    },
     Trace(SetRef),
     Complete(Cursor),
     Hover(Cursor),
@@ -40,6 +53,10 @@ pub enum Response {
     NeedPacks(Vec<PackFile>),
     PackAdded,
     Change(Vec<ChangeNode>),
+    Schema(SchemaFacts),
+    State(String),
+    /// The JSON text of an object, without its sensitive attributes.
+    Remote(String),
     Trace(SetTrace),
     Completions(Completions),
     Hover(Option<Hover>),
