@@ -6,9 +6,11 @@ mod files;
 pub mod report;
 mod scenario;
 mod version;
+mod what_if;
 
 pub use behaviour::{Behaviour, BehaviourRow};
 pub use diagnostic::{Assumption, AssumptionKind, Diagnostic, FileId, Position, Range, Severity, Span};
 pub use files::{DirEntry, Files, join_path};
 pub use scenario::{PlanOptions, Revision, Scenario};
 pub use version::Version;
+pub use what_if::{Drift, Returned, Switch, Tweak};

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Version;
+use crate::{Drift, Tweak, Version};
 
 /// Everything that a run depends on. Drafts and links store this shape, so fields may be added
 /// (with a default) but never renamed.
@@ -16,6 +16,9 @@ pub struct Scenario {
     /// What data sources return: the JSON text of an object, by instance address.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, String>,
+    /// Applied to the providers of every revision, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tweaks: Vec<Tweak>,
     /// Planned and applied in turn, each from the state that the one before left.
     pub revisions: Vec<Revision>,
 }
@@ -39,6 +42,9 @@ pub struct Revision {
     /// Versions by provider type (`aws`). Others follow the lock file and `required_providers`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub providers: BTreeMap<String, Version>,
+    /// What happens to remote objects, by instance address, before this revision is planned.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub drift: BTreeMap<String, Drift>,
     pub options: PlanOptions,
 }
 
