@@ -3,6 +3,8 @@
 //! In a response, every [`Range`](crate::Range) is made for an editor: `filename` is a key of
 //! [`Revision::files`](crate::Revision::files), and `column` counts UTF-16 code units from 1.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{ChangeNode, Completions, Cursor, Hover, Report, SchemaFacts, SetRef, SetTrace};
@@ -15,13 +17,15 @@ pub struct Envelope<T> {
     pub body: T,
 }
 
-/// All but `Run` and `AddPack` are about the last run that gave a report.
+/// From `Change` on, they are about the last run that gave a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Request {
     Run(Scenario),
     /// The bytes of a pack file, as it is on disk.
     AddPack(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Turns a dropped file, either schema JSON or a pack, into what a scenario can carry.
+    ReadSchemas(#[serde(with = "serde_bytes")] Vec<u8>),
     /// The tree of a resource whose `attributes` the report left out.
     Change {
         step: usize,
@@ -52,6 +56,8 @@ pub enum Response {
     /// Add these packs, then send the same request again.
     NeedPacks(Vec<PackFile>),
     PackAdded,
+    /// Packs in Base64, by provider type.
+    Schemas(BTreeMap<String, String>),
     Change(Vec<ChangeNode>),
     Schema(SchemaFacts),
     State(String),
