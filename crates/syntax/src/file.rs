@@ -1,0 +1,15 @@
+use planscope_scenario::{FileId, Span};
+
+use crate::native::Input;
+use crate::{Body, Diagnostic, Sources, json, native};
+
+/// Parses a configuration or variables file, as JSON if its name ends in `.json`. The body holds what
+/// could be read around any errors.
+pub fn parse_file(sources: &Sources, file: FileId, diagnostics: &mut Vec<Diagnostic>) -> Body {
+    let input = Input { text: sources.text(file), origin: Span { file, start: 0, end: 0 } };
+    if sources.name(file).strip_suffix(".json").is_some() {
+        json::parse_body(input, diagnostics)
+    } else {
+        native::parse_body(input, diagnostics)
+    }
+}

@@ -1,0 +1,23 @@
+//! Terraform's native and JSON syntax, read into one compact tree with spans.
+
+mod analysis;
+mod body;
+mod diagnostic;
+mod expr;
+mod file;
+mod json;
+mod native;
+mod schema;
+mod sources;
+
+pub use body::{Attribute, Block, Body, Content, Label};
+pub use diagnostic::{Diagnostic, closest_name, did_you_mean};
+pub use expr::{
+    Accessor, BinaryOperator, Call, Expr, ExprKind, ForBinding, ForExpr, JsonString, ObjectItem, Step,
+    StepKind, TemplatePart, Traversal, UnaryOperator,
+};
+pub use file::parse_file;
+pub use native::{is_identifier, parse_expression, parse_template};
+pub use planscope_scenario::{FileId, Span};
+pub use schema::{BodySchema, Schema};
+pub use sources::Sources;
