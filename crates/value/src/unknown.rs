@@ -135,6 +135,15 @@ impl Value {
         self.refined(|refinement| refinement.not_null = true)
     }
 
+    /// The value with nothing known about any of its unknowns but their types.
+    pub fn unrefined(&self) -> Self {
+        match self.as_unknown() {
+            Some(_) => self.clone().refined(|refinement| *refinement = Refinement::default()),
+            None if self.is_wholly_known() => self.clone(),
+            None => self.map_children(&mut |_, child| child.unrefined()),
+        }
+    }
+
     /// Whether the value is certain not to be null, even if it is unknown.
     pub fn is_never_null(&self) -> bool {
         self.as_unknown().map_or(!self.is_null(), |unknown| unknown.refinement.not_null)

@@ -1,0 +1,60 @@
+//! A whole scenario, step by step.
+
+use std::rc::Rc;
+
+use planscope_scenario::report::{ProviderChoice, Status, StepKind};
+use planscope_scenario::{Assumption, PlanOptions, Version};
+use planscope_syntax::Diagnostic;
+
+use crate::config::Config;
+use crate::{Applied, DataRead, Plan};
+
+#[derive(Debug, Default)]
+pub struct Run {
+    pub steps: Vec<Step>,
+    pub providers: Vec<ProviderChoice>,
+}
+
+#[derive(Debug)]
+pub struct Step {
+    /// An index into the scenario's revisions.
+    pub revision: usize,
+    pub kind: StepKind,
+    pub terraform: Version,
+    pub options: PlanOptions,
+    /// Its `sources` resolve every span of this step.
+    pub config: Rc<Config>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// What this step is the first of its revision to rest on.
+    pub assumptions: Vec<Assumption>,
+    /// The plan that was made, or for an apply, the one that it carried out.
+    pub plan: Option<Rc<Plan>>,
+    pub applied: Option<Applied>,
+    pub data: Vec<DataRead>,
+}
+
+impl Step {
+    pub fn status(&self) -> Status {
+        match (self.kind, &self.plan) {
+            _ if self.diagnostics.iter().any(Diagnostic::is_error) => Status::Error,
+            (StepKind::Plan | StepKind::Replan, Some(plan)) if plan.has_changes() => Status::Changes,
+            (StepKind::Plan | StepKind::Replan, _) => Status::Empty,
+            (StepKind::Validate | StepKind::Apply, _) => Status::Ok,
+        }
+    }
+
+    /// Such as `plan`, `edit-plan` or `edit2-plan`.
+    pub fn name(&self) -> String {
+        let kind = match self.kind {
+            StepKind::Validate => "validate",
+            StepKind::Plan => "plan",
+            StepKind::Apply => "apply",
+            StepKind::Replan => "replan",
+        };
+        match self.revision {
+            0 => kind.to_owned(),
+            1 => format!("edit-{kind}"),
+            later => format!("edit{later}-{kind}"),
+        }
+    }
+}
