@@ -1,0 +1,118 @@
+//! The difference between two values, as Terraform's plan shows it, apart from how it is printed.
+
+mod align;
+mod blocks;
+mod datum;
+mod pair;
+mod strings;
+mod values;
+
+use planscope_provider::schema::Block;
+use planscope_scenario::report::ChangeAction;
+use planscope_value::{EcoString, Path, Value};
+
+use datum::Datum;
+use pair::Pair;
+use values::Guide;
+
+/// One node of the tree. Nothing below a sensitive value is kept.
+#[derive(Clone, Debug)]
+pub struct Diff {
+    /// `NoOp`, `Create`, `Update` or `Delete`.
+    pub action: ChangeAction,
+    /// Whether one of the plan's replace paths ends here.
+    pub forces_replacement: bool,
+    /// `None` for a value that is absent, null or sensitive, and for a container inside a JSON string.
+    /// A container may still hold values that are marked sensitive.
+    pub before: Option<Value>,
+    pub after: Option<Value>,
+    pub shape: Shape,
+}
+
+/// In containers, `nested` means that the schema describes the elements as nested attributes, which
+/// Terraform prints a little differently from plain values.
+#[derive(Clone, Debug)]
+pub enum Shape {
+    /// A primitive or null, each side as Terraform writes it. An absent side is `null`.
+    Scalar {
+        before: EcoString,
+        after: EcoString,
+    },
+    /// A string with line breaks. No line has the action `Update`.
+    Lines(Vec<(ChangeAction, EcoString)>),
+    /// A string that holds a JSON object or array. If only its spacing changes, the inner diff is a no-op.
+    Json(Box<Diff>),
+    /// The removal of one kind of value and the creation of another.
+    Retyped {
+        before: Box<Diff>,
+        after: Box<Diff>,
+    },
+    /// Known after apply, with the removal of what was there.
+    Unknown {
+        before: Option<Box<Diff>>,
+    },
+    /// `hidden` is what happens to the value itself, whatever happens to its mark.
+    Sensitive {
+        was: bool,
+        is: bool,
+        hidden: ChangeAction,
+    },
+    WriteOnly,
+    List {
+        elements: Vec<Diff>,
+        nested: bool,
+    },
+    Set {
+        elements: Vec<Diff>,
+        nested: bool,
+    },
+    Map {
+        entries: Vec<(EcoString, Diff)>,
+        nested: bool,
+    },
+    Object {
+        attributes: Vec<(EcoString, Diff)>,
+        nested: bool,
+    },
+    /// Attributes that are null on both sides are left out.
+    Block {
+        attributes: Vec<(EcoString, Diff)>,
+        blocks: Vec<BlockGroup>,
+    },
+}
+
+/// The nested blocks of one type.
+#[derive(Clone, Debug)]
+pub struct BlockGroup {
+    pub name: EcoString,
+    pub is_set: bool,
+    /// Whether a replace path ends at the block type, and so applies to each block.
+    pub forces_replacement: bool,
+    /// Each block, with its label in a map of blocks. If the blocks are unknown as a whole, a
+    /// [`Shape::Unknown`] comes first and the removal of the old ones follows.
+    pub blocks: Vec<(Option<EcoString>, Diff)>,
+}
+
+impl Diff {
+    /// The change to a resource instance.
+    pub fn of_object(schema: &Block, before: &Value, after: &Value, replace_paths: &[Path]) -> Self {
+        let (before, after) = (Datum::of(before), Datum::of(after));
+        Pair::new(&before, &after).replacing(replace_paths).diff(Guide::Block(schema))
+    }
+
+    /// What a refresh found, as far as it touches `relevant` paths. The rest counts as unchanged.
+    pub fn of_drift(schema: &Block, before: &Value, after: &Value, relevant: &[Path]) -> Self {
+        let (before, after) = (Datum::of(before), Datum::of(after));
+        Pair::new(&before, &after).only(relevant).diff(Guide::Block(schema))
+    }
+
+    /// The change to an output. Terraform shows it without its type, so a set reads as a list.
+    pub fn of_output(before: &Value, after: &Value, sensitive: bool) -> Self {
+        let (before, after) = (Datum::of(before), Datum::of(after));
+        Pair::new(&before, &after).with_sensitivity(sensitive).diff(Guide::Output)
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        self.action == ChangeAction::NoOp
+    }
+}
