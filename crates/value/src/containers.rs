@@ -28,6 +28,7 @@ pub(crate) struct Summary {
     pub depth: u16,
     pub marks: Marks,
     pub has_unknown: bool,
+    pub lacks_origin: bool,
 }
 
 impl Summary {
@@ -37,6 +38,7 @@ impl Summary {
             depth: all.depth.max(one.depth.saturating_add(1)),
             marks: all.marks | one.marks,
             has_unknown: all.has_unknown || one.has_unknown,
+            lacks_origin: all.lacks_origin || one.lacks_origin,
         })
     }
 }

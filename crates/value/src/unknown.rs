@@ -172,17 +172,22 @@ impl Value {
         }
     }
 
+    /// Whether some unknown here has no origin.
+    pub fn lacks_origin(&self) -> bool {
+        self.summary().lacks_origin
+    }
+
     /// Gives an origin to every unknown here that has none.
     pub fn with_origin(self, origin: Option<Rc<Origin>>) -> Self {
         fn fill(value: &Value, origin: &Rc<Origin>) -> Value {
             match value.as_unknown() {
                 Some(unknown) if unknown.origin.is_none() => value.with_new_origin(origin.clone()),
-                None if !value.is_wholly_known() => value.map_children(&mut |_, child| fill(child, origin)),
+                None if value.lacks_origin() => value.map_children(&mut |_, child| fill(child, origin)),
                 _ => value.clone(),
             }
         }
         match origin {
-            Some(origin) if !self.is_wholly_known() => fill(&self, &origin),
+            Some(origin) if self.lacks_origin() => fill(&self, &origin),
             _ => self,
         }
     }

@@ -268,7 +268,7 @@ impl Value {
             Data::List(items) | Data::Set(items) | Data::Tuple(items) => items.summary,
             Data::Map(entries) | Data::Object(entries) => entries.summary,
             Data::String(text) => leaf(u32::try_from(text.len() / 32 + 1).unwrap_or(u32::MAX), false),
-            Data::Unknown(_) => leaf(1, true),
+            Data::Unknown(unknown) => Summary { lacks_origin: unknown.origin.is_none(), ..leaf(1, true) },
             _ => leaf(1, false),
         };
         Summary { marks: inner.marks | self.marks, ..inner }

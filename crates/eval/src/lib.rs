@@ -1,0 +1,18 @@
+//! Evaluates expressions and templates as Terraform does, oddities included.
+
+mod access;
+mod call;
+mod conditional;
+mod environment;
+mod evaluator;
+mod functions;
+mod iteration;
+mod limits;
+mod operators;
+mod template;
+mod type_constraint;
+
+pub use environment::{Environment, Phase, Scope};
+pub use evaluator::{Evaluator, evaluate_constant};
+pub use functions::{FunctionHelp, function_help};
+pub use type_constraint::TypeConstraint;
