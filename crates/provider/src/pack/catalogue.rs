@@ -9,7 +9,14 @@ pub struct Listing {
 }
 
 /// By provider, then from the oldest version to the newest.
-pub const CATALOGUE: &[Listing] = &[listing("aws", 6, 46, 0)];
+pub const CATALOGUE: &[Listing] = &[
+    listing("aws", 6, 46, 0),
+    listing("local", 2, 9, 0),
+    listing("null", 3, 3, 0),
+    listing("random", 3, 9, 0),
+    listing("time", 0, 14, 0),
+    listing("tls", 4, 3, 0),
+];
 
 const fn listing(provider: &'static str, major: u32, minor: u32, patch: u32) -> Listing {
     Listing { provider, version: Version::new(major, minor, patch) }

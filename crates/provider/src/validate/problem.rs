@@ -19,4 +19,8 @@ impl Problem {
     pub fn warning(summary: impl Into<String>, detail: impl Into<String>, path: Path) -> Self {
         Self { severity: Severity::Warning, ..Self::error(summary, detail, path) }
     }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
 }

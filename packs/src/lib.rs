@@ -1,0 +1,33 @@
+//! The provider packs that ship with Planscope, as static bytes. The page fetches the files instead.
+
+use planscope_provider::pack::catalogue::{self, Listing};
+use planscope_provider::pack::{Pack, Packs};
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!("../", $name)))),*] };
+}
+
+static FILES: &[(&str, &[u8])] = files![
+    "aws-6.46.0.pack",
+    "local-2.9.0.pack",
+    "null-3.3.0.pack",
+    "random-3.9.0.pack",
+    "time-0.14.0.pack",
+    "tls-4.3.0.pack",
+];
+
+/// The bytes of a pack, by the name of its file.
+pub fn bytes(file_name: &str) -> Option<&'static [u8]> {
+    FILES.iter().find(|(name, _)| *name == file_name).map(|(_, bytes)| *bytes)
+}
+
+/// Opens a pack of the catalogue.
+pub fn open(listing: Listing) -> Pack {
+    Pack::open(bytes(&listing.file_name()).expect("the catalogue lists these files"))
+        .expect("shipped packs are sound")
+}
+
+/// Opens every pack. That takes milliseconds, so a command should open only those that it needs.
+pub fn all() -> Packs {
+    catalogue::CATALOGUE.iter().copied().map(open).collect()
+}
