@@ -38,6 +38,12 @@ pub struct Revision {
     /// Values as they would follow `-var NAME=`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub variables: BTreeMap<String, String>,
+    /// Paths as they would follow `-var-file`. They outrank the automatic files, and `variables` outranks them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variable_files: Vec<String>,
+    /// Values as they would follow `TF_VAR_NAME=`. Every other source outranks them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub environment_variables: BTreeMap<String, String>,
     pub terraform: Version,
     /// Versions by provider type (`aws`). Others follow the lock file and `required_providers`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
