@@ -1,0 +1,3 @@
+//! Provider logic that data cannot express.
+
+pub(crate) mod terraform;

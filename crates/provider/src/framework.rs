@@ -1,0 +1,115 @@
+//! How the plugin framework plans: defaults, computed attributes made unknown, then plan modifiers.
+
+use planscope_value::{Path, Step, Value};
+
+use crate::Planned;
+use crate::objects::{map_members, map_objects, without_write_only};
+use crate::schema::{Block, Member, Nesting};
+
+pub(crate) fn plan(block: &Block, prior: &Value, proposed: &Value, config: &Value) -> Planned {
+    let mut value = without_write_only(block, &with_defaults(block, proposed, config));
+    if value != *prior {
+        value = with_computed_unknown(block, &value, config);
+    }
+    let mut modifiers = Modifiers::default();
+    if !prior.is_null() {
+        value = modifiers.object(block, &value, prior, config);
+        value = with_dependents_unknown(block, &value, prior, config);
+    }
+    Planned {
+        value,
+        requires_replace: modifiers.requires_replace,
+        legacy_type_system: false,
+        problems: vec![],
+    }
+}
+
+/// The framework finds a set element's configuration by the element's whole value. Once the element differs
+/// from what was written, nothing is found, and every attribute counts as left out.
+fn with_defaults(block: &Block, object: &Value, config: &Value) -> Value {
+    map_members(block, object, &mut |member, value| {
+        let config = config.attribute(member.name());
+        match (&member.facts().default, member.inner()) {
+            (Some(default), _) if config.is_null() => default.clone(),
+            (_, Some((nesting, inner))) => map_objects(nesting, value, &mut |step, object| {
+                with_defaults(inner, object, counterpart(&config, step.as_ref()).unwrap_or(&Value::NULL))
+            }),
+            _ => value.clone(),
+        }
+    })
+}
+
+/// Here a set element that is not found in the configuration is left alone.
+fn with_computed_unknown(block: &Block, object: &Value, config: &Value) -> Value {
+    map_members(block, object, &mut |member, value| {
+        let config = config.attribute(member.name());
+        match (member, member.inner()) {
+            (Member::Attribute(attribute), _) if config.is_null() => {
+                let is_unknown = attribute.computed && attribute.facts.default.is_none();
+                if is_unknown { Value::unknown(attribute.ty.clone()) } else { value.clone() }
+            }
+            (_, Some((nesting, inner))) => map_objects(nesting, value, &mut |step, object| {
+                counterpart(&config, step.as_ref())
+                    .map_or_else(|| object.clone(), |config| with_computed_unknown(inner, object, config))
+            }),
+            _ => value.clone(),
+        }
+    })
+}
+
+fn counterpart<'a>(container: &'a Value, step: Option<&Step>) -> Option<&'a Value> {
+    step.map_or(Some(container), |step| container.child(step))
+}
+
+fn with_dependents_unknown(block: &Block, planned: &Value, prior: &Value, config: &Value) -> Value {
+    let changed = block.members().filter(|member| planned.get(member.name()) != prior.get(member.name()));
+    let dependents = changed.flat_map(|member| &member.facts().unknown_on_change);
+    dependents
+        .filter(|name| config.attribute(name).is_null())
+        .filter_map(|name| block.attribute(name))
+        .fold(planned.clone(), |planned, attribute| {
+            planned.with_entry(&attribute.name, Value::unknown(attribute.ty.clone()))
+        })
+}
+
+#[derive(Default)]
+struct Modifiers {
+    path: Path,
+    requires_replace: Vec<Path>,
+}
+
+impl Modifiers {
+    fn object(&mut self, block: &Block, object: &Value, prior: &Value, config: &Value) -> Value {
+        map_members(block, object, &mut |member, value| {
+            self.path.push(Step::Attribute(member.name().clone()));
+            let value = self.member(member, value, prior, &config.attribute(member.name()));
+            self.path.pop();
+            value
+        })
+    }
+
+    fn member(&mut self, member: Member, value: &Value, prior_parent: &Value, config: &Value) -> Value {
+        let facts = member.facts();
+        let prior = prior_parent.get(member.name()).cloned().unwrap_or_else(|| Value::null(member.ty()));
+        let keeps_prior =
+            facts.keeps_prior && !value.is_known() && config.is_known() && !prior_parent.is_null();
+        let value = if keeps_prior { &prior } else { value };
+        if facts.force_new && *value != prior && !(facts.force_new_only_if_configured && config.is_null()) {
+            self.requires_replace.push(self.path.clone());
+        }
+        let Some((nesting, inner)) = member.inner() else { return value.clone() };
+        let mut position = 0;
+        map_objects(nesting, value, &mut |step, object| {
+            // Modifiers pair the elements of a set by their position, whatever they hold.
+            let pairing = if nesting == Nesting::Set { Some(Step::Index(position)) } else { step.clone() };
+            position += 1;
+            let [prior, config] = [&prior, config]
+                .map(|side| counterpart(side, pairing.as_ref()).cloned().unwrap_or(Value::NULL));
+            let depth = self.path.len();
+            self.path.extend(step);
+            let object = self.object(inner, object, &prior, &config);
+            self.path.truncate(depth);
+            object
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! A provider before it is configured: its schemas, validation and stored state.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use ecow::EcoString;
+use planscope_scenario::{Switch, Tweak};
+use planscope_value::{Path, Value};
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use crate::builtin::terraform;
+use crate::pack::Pack;
+use crate::schema::{ResourceSchema, SchemaKind};
+use crate::{Configured, Problem, stored};
+
+/// One version of one provider. Clones share its decoded schemas.
+#[derive(Clone, Debug)]
+pub struct Provider(Rc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    origin: Origin,
+    tweaks: Vec<Tweak>,
+    schemas: RefCell<FxHashMap<(SchemaKind, EcoString), Rc<ResourceSchema>>>,
+}
+
+#[derive(Debug)]
+enum Origin {
+    Pack(Rc<Pack>),
+    Terraform,
+    Nowhere,
+}
+
+/// A stored object in the shape of today's schema.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Upgraded {
+    pub value: Value,
+    /// The real provider would have run a migration of its own. Here, what still fits was carried over.
+    pub migrated: bool,
+}
+
+impl Provider {
+    /// The provider that a pack describes, changed by those of the `tweaks` that are about its types.
+    pub fn new(pack: Rc<Pack>, tweaks: &[Tweak]) -> Self {
+        Self::from_origin(Origin::Pack(pack), tweaks)
+    }
+
+    /// The provider inside Terraform, which has `terraform_data` and `terraform_remote_state`.
+    pub fn builtin() -> Self {
+        Self::from_origin(Origin::Terraform, &[])
+    }
+
+    /// A provider that lists no types. It works with any schema that it is handed.
+    pub fn without_schema() -> Self {
+        Self::from_origin(Origin::Nowhere, &[])
+    }
+
+    fn from_origin(origin: Origin, tweaks: &[Tweak]) -> Self {
+        Self(Rc::new(Shared { origin, tweaks: tweaks.to_vec(), schemas: RefCell::default() }))
+    }
+
+    pub fn pack(&self) -> Option<&Rc<Pack>> {
+        match &self.0.origin {
+            Origin::Pack(pack) => Some(pack),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_builtin(&self) -> bool {
+        matches!(self.0.origin, Origin::Terraform)
+    }
+
+    /// The schema of the `provider` block.
+    pub fn config_schema(&self) -> Option<Rc<ResourceSchema>> {
+        self.schema(SchemaKind::Provider, self.pack().map_or("terraform", |pack| pack.provider()))
+    }
+
+    pub fn schema(&self, kind: SchemaKind, name: &str) -> Option<Rc<ResourceSchema>> {
+        let key = (kind, EcoString::from(name));
+        if let Some(schema) = self.0.schemas.borrow().get(&key) {
+            return Some(Rc::clone(schema));
+        }
+        let schema = match &self.0.origin {
+            Origin::Pack(pack) => pack.schema(kind, name).ok()??,
+            Origin::Terraform => {
+                Rc::new(terraform::schemas().find(|schema| schema.kind == kind && schema.name == name)?)
+            }
+            Origin::Nowhere => return None,
+        };
+        self.0.schemas.borrow_mut().insert(key, Rc::clone(&schema));
+        Some(schema)
+    }
+
+    /// The names of the types of one kind, sorted.
+    pub fn names(&self, kind: SchemaKind) -> Vec<EcoString> {
+        match &self.0.origin {
+            Origin::Pack(pack) => pack.names(kind).cloned().collect(),
+            Origin::Terraform => {
+                terraform::schemas().filter(|schema| schema.kind == kind).map(|schema| schema.name).collect()
+            }
+            Origin::Nowhere => vec![],
+        }
+    }
+
+    /// Whether a what-if switch puts off every read of this type of data source until apply.
+    pub fn reads_during_apply(&self, name: &str) -> bool {
+        let is_about = |tweak: &Tweak| tweak.subject.strip_prefix("data.") == Some(name);
+        self.0.tweaks.iter().any(|tweak| tweak.switch == Switch::ReadDuringApply && is_about(tweak))
+    }
+
+    pub fn validate(&self, _schema: &ResourceSchema, _config: &Value) -> Vec<Problem> {
+        vec![]
+    }
+
+    /// Reads the `attributes` of a state file, written when the schema had the version `version`.
+    pub fn upgrade_state(
+        &self,
+        schema: &ResourceSchema,
+        stored: &Json,
+        version: u32,
+    ) -> Result<Upgraded, Problem> {
+        if version > schema.version && self.pack().is_some() {
+            let detail = format!(
+                "The state holds this {} in schema version {version}, and the selected provider knows versions up to {}. \
+                 Choose a provider at least as new as the one that wrote the state.",
+                schema.name, schema.version
+            );
+            return Err(Problem::error(
+                "Resource instance managed by newer provider version",
+                detail,
+                Path::default(),
+            ));
+        }
+        Ok(Upgraded { value: stored::read(schema, stored), migrated: version < schema.version })
+    }
+
+    /// The state that a `moved` block gives an object of another type, if the provider allows that move.
+    pub fn move_state(&self, from_type: &str, stored: &Json, to: &ResourceSchema) -> Option<Value> {
+        self.is_builtin().then(|| terraform::moved(from_type, stored, to)).flatten()
+    }
+
+    pub fn configure(&self, config: &Value) -> Configured {
+        Configured::new(self.clone(), config)
+    }
+}
