@@ -7,9 +7,10 @@ mod pair;
 mod strings;
 mod values;
 
-use planscope_provider::schema::Block;
+use planscope_core::{Action, InstanceAddress, OutputChange, Plan, ResourceChange};
 use planscope_scenario::report::ChangeAction;
 use planscope_value::{EcoString, Path, Value};
+use rustc_hash::FxHashMap;
 
 use datum::Datum;
 use pair::Pair;
@@ -94,22 +95,31 @@ pub struct BlockGroup {
 }
 
 impl Diff {
-    /// The change to a resource instance.
-    pub fn of_object(schema: &Block, before: &Value, after: &Value, replace_paths: &[Path]) -> Self {
-        let (before, after) = (Datum::of(before), Datum::of(after));
-        Pair::new(&before, &after).replacing(replace_paths).diff(Guide::Block(schema))
+    /// The change to a resource instance. An object that is only forgotten does not change.
+    pub fn of_change(change: &ResourceChange) -> Self {
+        let after = if change.action == Action::Forget { &change.before } else { &change.after };
+        let (before, after) = (Datum::of(&change.before), Datum::of(after));
+        Pair::new(&before, &after).replacing(&change.replace_paths).diff(Guide::Block(&change.schema.block))
     }
 
-    /// What a refresh found, as far as it touches `relevant` paths. The rest counts as unchanged.
-    pub fn of_drift(schema: &Block, before: &Value, after: &Value, relevant: &[Path]) -> Self {
-        let (before, after) = (Datum::of(before), Datum::of(after));
-        Pair::new(&before, &after).only(relevant).diff(Guide::Block(schema))
+    /// What the refresh found in attributes that the planned changes depend on. The rest counts as unchanged.
+    pub fn of_relevant_drift(plan: &Plan) -> Vec<(&ResourceChange, Self)> {
+        let mut relevant: FxHashMap<&InstanceAddress, Vec<Path>> = FxHashMap::default();
+        for (address, path) in &plan.relevant_attributes {
+            relevant.entry(address).or_default().push(path.clone());
+        }
+        let diffs = plan.drift.iter().filter_map(|change| {
+            let paths = relevant.get(&change.address)?;
+            let (before, after) = (Datum::of(&change.before), Datum::of(&change.after));
+            Some((change, Pair::new(&before, &after).only(paths).diff(Guide::Block(&change.schema.block))))
+        });
+        diffs.filter(|(_, diff)| !diff.is_unchanged()).collect()
     }
 
     /// The change to an output. Terraform shows it without its type, so a set reads as a list.
-    pub fn of_output(before: &Value, after: &Value, sensitive: bool) -> Self {
-        let (before, after) = (Datum::of(before), Datum::of(after));
-        Pair::new(&before, &after).with_sensitivity(sensitive).diff(Guide::Output)
+    pub fn of_output(output: &OutputChange) -> Self {
+        let (before, after) = (Datum::of(&output.before), Datum::of(&output.after));
+        Pair::new(&before, &after).with_sensitivity(output.sensitive).diff(Guide::Output)
     }
 
     pub fn is_unchanged(&self) -> bool {

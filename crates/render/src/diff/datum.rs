@@ -66,7 +66,9 @@ impl Datum {
             Form::String(text) => ('s', text).hash(&mut hasher),
             Form::Items(items) => {
                 'i'.hash(&mut hasher);
-                items.iter().for_each(|item| item.digest.hash(&mut hasher));
+                for item in items {
+                    item.digest.hash(&mut hasher);
+                }
             }
             Form::Entries(entries) => {
                 'e'.hash(&mut hasher);

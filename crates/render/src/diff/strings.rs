@@ -54,8 +54,8 @@ fn has_lines(side: Side) -> bool {
 
 fn lines(side: Side<'_>) -> Vec<&str> {
     match side.form() {
-        Form::String(text) if has_lines(side) => text.trim().split('\n').collect(),
-        Form::String(text) => vec![text],
+        // A carriage return stays part of its line.
+        Form::String(text) => if has_lines(side) { text.trim() } else { text }.split('\n').collect(),
         _ if side.is_absent() => vec![],
         _ => vec!["null"],
     }
@@ -70,7 +70,7 @@ fn changed_lines(old: &[&str], new: &[&str]) -> Vec<(ChangeAction, EcoString)> {
     for (from, to) in align::in_order(old, new, &|_, _| false) {
         match (from.map(|index| old[index]), to.map(|index| new[index])) {
             (Some(removed), Some(added)) if removed == added => {
-                lines.push((ChangeAction::NoOp, added.into()))
+                lines.push((ChangeAction::NoOp, added.into()));
             }
             (removed, added) => {
                 lines.extend(removed.map(|line| (ChangeAction::Delete, line.into())));

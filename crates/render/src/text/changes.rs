@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use planscope_scenario::report::ChangeAction::{self, Create, Delete, NoOp, Update};
+use planscope_syntax::is_identifier;
 use planscope_value::{EcoString, go_quote};
 
 use super::page::{Ink, Page};
@@ -42,9 +43,7 @@ impl Setting {
 
 /// A name as the key of an attribute.
 pub fn attribute_name(name: &str) -> Cow<'_, str> {
-    let is_identifier = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    if is_identifier { name.into() } else { go_quote(name).into() }
+    if is_identifier(name) { name.into() } else { go_quote(name).into() }
 }
 
 impl Page {
@@ -72,9 +71,9 @@ impl Page {
             Shape::WriteOnly => self.push("(write-only attribute)").removal(diff, at).marker(diff, at),
             Shape::List { elements, nested } => self.enclosed(diff, at, &mut |page| {
                 if *nested {
-                    page.elements(elements, at.inner())
+                    page.elements(elements, at.inner());
                 } else {
-                    page.in_context(elements, at.inner())
+                    page.in_context(elements, at.inner());
                 }
             }),
             Shape::Set { elements, .. } => {
@@ -231,9 +230,10 @@ impl Page {
         }
         let margin = "    ".repeat(at.depth);
         let subject = if is_block { "block" } else { "attribute value" };
-        let (first, second) = match is {
-            true => ("be marked as sensitive and will not", "display in UI output after"),
-            false => ("no longer be marked as sensitive", "after"),
+        let (first, second) = if is {
+            ("be marked as sensitive and will not", "display in UI output after")
+        } else {
+            ("no longer be marked as sensitive", "after")
         };
         let unchanged = if hidden == NoOp && !is_block { " The value is unchanged." } else { "" };
         self.push(&margin).push("  # ").paint(Ink::Yellow, "Warning");

@@ -105,6 +105,20 @@ impl Page {
         self
     }
 
+    /// Writes what `content` writes. In colour it stands behind a rule, as Terraform's diagnostics do.
+    pub(crate) fn framed(&mut self, ink: Ink, content: &mut dyn FnMut(&mut Self)) {
+        if !self.colour {
+            return content(self.push("\n"));
+        }
+        let mut inside = Self::new(true);
+        content(&mut inside);
+        self.paint(ink, "╷").push("\n");
+        for line in inside.text.lines() {
+            self.paint(ink, "│").text.extend([" ", line, "\n"]);
+        }
+        self.paint(ink, "╵").push("\n");
+    }
+
     /// Starts a line of a diff: the indentation, then the action's symbol and a space.
     pub(crate) fn start(&mut self, depth: usize, action: ChangeAction) -> &mut Self {
         self.text.extend(std::iter::repeat_n("    ", depth));

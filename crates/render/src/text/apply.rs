@@ -1,0 +1,61 @@
+//! The log of an apply. Simulated operations take no time, and run one after another.
+
+use planscope_core::{Action, Applied, Operation, Plan};
+use planscope_value::Value;
+
+use super::page::{Ink, Page};
+use super::value::format_value;
+use crate::heading::object_name;
+
+impl Page {
+    pub(super) fn apply(&mut self, plan: &Plan, applied: &Applied, failed: bool) {
+        applied.operations.iter().for_each(|operation| self.operation(plan, operation));
+        if failed {
+            return;
+        }
+        let counts = plan.counts();
+        let imported =
+            if counts.import > 0 { format!("{} imported, ", counts.import) } else { String::new() };
+        let summary = format!(
+            "Apply complete! Resources: {imported}{} added, {} changed, {} destroyed.",
+            counts.add, counts.change, counts.destroy
+        );
+        self.push("\n").paint(Ink::BoldGreen, &summary).push("\n");
+        if !applied.state.outputs.is_empty() {
+            self.push("\n").paint(Ink::BoldGreen, "Outputs:").push("\n\n");
+        }
+        for (name, value) in &applied.state.outputs {
+            let shown = if value.is_sensitive() { "<sensitive>".to_owned() } else { format_value(value) };
+            self.push(&format!("{name} = {shown}\n"));
+        }
+    }
+
+    fn operation(&mut self, plan: &Plan, operation: &Operation) {
+        let change = &plan.changes[operation.change];
+        let (mut before, mut after) = (identity(&operation.before), identity(&operation.after));
+        let (begun, done) = match operation.action {
+            Action::Create => ("Creating", "Creation complete after 0s"),
+            Action::Read => ("Reading", "Read complete after 0s"),
+            Action::Update => ("Modifying", "Modifications complete after 0s"),
+            Action::Delete => ("Destroying", "Destruction complete after 0s"),
+            _ => {
+                let Some(id) = &change.importing else { return };
+                before = format!(" [id={id}]");
+                after.clone_from(&before);
+                ("Importing", "Import complete")
+            }
+        };
+        let name = object_name(change, operation.deposed.as_deref());
+        self.paint(Ink::Bold, &format!("{name}: {begun}...{before}")).push("\n");
+        self.paint(Ink::Bold, &format!("{}: {done}{after}", change.address)).push("\n");
+    }
+}
+
+/// ` [id=...]`, or failing that the name, if the object has one that may be shown.
+fn identity(object: &Value) -> String {
+    let shown = |key: &str| {
+        let value = object.get(key).filter(|value| !value.is_sensitive() && !object.is_sensitive())?;
+        value.as_str().filter(|text| !text.is_empty()).map(|text| format!(" [{key}={text}]"))
+    };
+    shown("id").or_else(|| shown("name")).unwrap_or_default()
+}
