@@ -17,7 +17,8 @@ pub use expr::{
     StepKind, TemplatePart, Traversal, UnaryOperator,
 };
 pub use file::parse_file;
-pub use native::{is_identifier, parse_expression, parse_template};
+pub use native::lexer::{self, is_identifier};
+pub use native::{parse_expression, parse_template};
 pub use planscope_scenario::{FileId, Span};
 pub use schema::{BodySchema, Schema};
 pub use sources::Sources;

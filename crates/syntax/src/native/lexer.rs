@@ -5,14 +5,14 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use crate::sources::BYTE_ORDER_MARK;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Token {
+pub struct Token {
     pub kind: Kind,
     pub start: usize,
     pub end: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub enum Kind {
     Name,
     Number,
     Open(Pair),
@@ -42,7 +42,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pair {
+pub enum Pair {
     Brace,
     Bracket,
     Parenthesis,
@@ -54,7 +54,7 @@ pub(super) enum Pair {
 
 /// What the text at some point is part of.
 #[derive(Clone, Copy)]
-pub(super) enum Mode<'a> {
+pub enum Mode<'a> {
     /// With the number of braces that are open.
     Code(isize),
     Quoted,
@@ -64,7 +64,8 @@ pub(super) enum Mode<'a> {
     TemplateFile,
 }
 
-pub(super) fn tokens<'a>(text: &'a str, mode: Mode<'a>) -> Vec<Token> {
+/// The last token is always [`Kind::End`]. Spaces and `/* */` comments have no tokens.
+pub fn tokens<'a>(text: &'a str, mode: Mode<'a>) -> Vec<Token> {
     let at = text.len() - text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text).len();
     let mut lexer = Lexer {
         text,

@@ -2,7 +2,7 @@
 
 mod check;
 mod escapes;
-mod lexer;
+pub mod lexer;
 mod lower;
 mod strays;
 
@@ -12,7 +12,6 @@ use planscope_scenario::Span;
 
 use self::check::Checker;
 use self::lexer::Mode;
-pub use self::lexer::is_identifier;
 use crate::sources::offset;
 use crate::{Body, Diagnostic, Expr};
 
