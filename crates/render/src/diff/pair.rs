@@ -105,9 +105,13 @@ impl<'a> Pair<'a> {
         self
     }
 
-    /// Terraform forgets here that it knew better than to treat `""` as null.
+    /// Terraform goes back to showing `""` as null inside lists, sets, sensitive values and removals.
+    pub fn hiding_empty_strings(self) -> Self {
+        Self { shows_empty_strings: false, ..self }
+    }
+
     pub fn removal(&self) -> Self {
-        Self { after: Side::default(), shows_empty_strings: false, ..self.clone() }
+        Self { after: Side::default(), ..self.clone() }.hiding_empty_strings()
     }
 
     pub fn creation(&self) -> Self {
@@ -144,6 +148,7 @@ impl<'a> Pair<'a> {
     pub fn position(&self, index: usize) -> Self {
         let at = |side: Side<'a>| Side::element(side.items().get(index));
         self.child(at(self.before), at(self.after), &|step| *step == Step::Index(index))
+            .hiding_empty_strings()
     }
 
     /// Elements that were matched by content. A path says nothing about those, so all are relevant.
@@ -153,6 +158,7 @@ impl<'a> Pair<'a> {
         let index = before.or(after).map(Step::Index);
         let all = Self { relevant: None, ..self.clone() };
         all.child(at(self.before, before), at(self.after, after), &|step| Some(step) == index.as_ref())
+            .hiding_empty_strings()
     }
 
     fn child(&self, before: Side<'a>, after: Side<'a>, leads_in: &dyn Fn(&Step) -> bool) -> Self {
@@ -172,9 +178,7 @@ impl<'a> Pair<'a> {
         match (self.before.is_absent(), self.after.is_absent()) {
             (true, false) => ChangeAction::Create,
             (false, true) => ChangeAction::Delete,
-            _ if self.after.unknown.is_none() && digest(self.before) == digest(self.after) => {
-                ChangeAction::NoOp
-            }
+            _ if digest(self.before) == digest(self.after) => ChangeAction::NoOp,
             _ => ChangeAction::Update,
         }
     }

@@ -38,7 +38,7 @@ impl Pair<'_> {
             self = self.without_empty_strings();
         }
         if self.before.sensitive || self.after.sensitive {
-            let hidden = self.clone().with_sensitivity(false).diff(guide).action;
+            let hidden = self.clone().with_sensitivity(false).hiding_empty_strings().diff(guide).action;
             return self.concealed(hidden);
         }
         if self.after.unknown.is_some() {
