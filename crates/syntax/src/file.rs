@@ -13,3 +13,8 @@ pub fn parse_file(sources: &Sources, file: FileId, diagnostics: &mut Vec<Diagnos
         native::parse_body(input, diagnostics)
     }
 }
+
+/// Parses a body of the native syntax that is not a file. Spans count from the start of `origin`.
+pub fn parse_body(text: &str, origin: Span, diagnostics: &mut Vec<Diagnostic>) -> Body {
+    native::parse_body(Input { text, origin }, diagnostics)
+}

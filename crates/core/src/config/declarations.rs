@@ -1,12 +1,15 @@
 //! The blocks of one module. Each `span` is where Terraform says that the thing is declared.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::rc::Rc;
 
 use ecow::EcoString;
+use planscope_eval::TypeConstraint;
 use planscope_syntax::{Body, Expr, Span, Traversal};
-use planscope_value::{Path, Type, Value};
+use planscope_value::{Path, Value};
 
+use super::VersionConstraint;
 use crate::{AddressPattern, ProviderSource, ResourceName};
 
 type Declared<T> = BTreeMap<EcoString, Rc<T>>;
@@ -23,8 +26,12 @@ pub struct Module {
     pub calls: Declared<ModuleCall>,
     pub checks: Declared<Check>,
     pub providers: BTreeMap<ProviderRef, Rc<ProviderBlock>>,
-    /// By local name, from `required_providers`.
-    pub provider_sources: BTreeMap<EcoString, ProviderSource>,
+    /// The empty `provider` blocks of a called module, which only say what it expects to be given.
+    pub empty_providers: BTreeMap<ProviderRef, Span>,
+    /// By local name.
+    pub required_providers: BTreeMap<EcoString, RequiredProvider>,
+    /// On the version of Terraform.
+    pub required_versions: Vec<VersionConstraint>,
     pub moved: Vec<Moved>,
     pub removed: Vec<Removed>,
     pub imports: Vec<Rc<Import>>,
@@ -32,24 +39,36 @@ pub struct Module {
 
 impl Module {
     pub fn provider_source(&self, local_name: &str) -> ProviderSource {
-        self.provider_sources
-            .get(local_name)
-            .cloned()
-            .unwrap_or_else(|| ProviderSource::implied_by(local_name))
+        let required = self.required_providers.get(local_name);
+        required.map_or_else(|| ProviderSource::implied_by(local_name), |required| required.source.clone())
     }
 }
 
 #[derive(Debug)]
+pub struct RequiredProvider {
+    pub span: Span,
+    pub source: ProviderSource,
+    pub version: Option<VersionConstraint>,
+    /// The configurations that callers must pass.
+    pub aliases: Vec<ProviderRef>,
+}
+
+#[derive(Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an argument of the block")]
 pub struct Variable {
     pub name: EcoString,
     pub span: Span,
-    pub constraint: Type,
+    pub constraint: TypeConstraint,
+    /// Whether `-var` gives it text as it is, rather than an expression.
+    pub takes_text: bool,
     /// Already converted.
     pub default: Option<Value>,
     pub description: Option<String>,
     pub nullable: bool,
     pub sensitive: bool,
     pub ephemeral: bool,
+    /// Declared `const`, so that module sources may use it.
+    pub constant: bool,
     pub deprecated: Option<String>,
     pub validations: Vec<Condition>,
 }
@@ -66,7 +85,7 @@ pub struct Output {
     pub name: EcoString,
     pub span: Span,
     pub value: Expr,
-    pub constraint: Option<Type>,
+    pub constraint: Option<TypeConstraint>,
     pub sensitive: bool,
     pub ephemeral: bool,
     pub deprecated: Option<String>,
@@ -101,6 +120,8 @@ pub struct Resource {
     pub repetition: Repetition,
     /// As written, or else implied by the type's prefix.
     pub provider: ProviderRef,
+    /// Whether it has a `provider` argument.
+    pub names_provider: bool,
     pub depends_on: Vec<Traversal>,
     pub lifecycle: Lifecycle,
     pub provisioners: Vec<Provisioner>,
@@ -135,13 +156,17 @@ pub struct Provisioner {
 pub struct ModuleCall {
     pub name: EcoString,
     pub span: Span,
-    pub source: String,
+    pub source: Expr,
+    pub version: Option<Expr>,
     /// The arguments for the module's variables.
     pub body: Body,
     pub repetition: Repetition,
     pub depends_on: Vec<Traversal>,
     /// The caller's provider configurations, by their name inside the module.
     pub providers: BTreeMap<ProviderRef, ProviderRef>,
+    /// Where each of those is passed.
+    pub provider_spans: BTreeMap<ProviderRef, Span>,
+    pub ignores_nested_deprecations: bool,
 }
 
 /// A provider configuration as one module names it: `aws` or `aws.west`.
@@ -151,9 +176,25 @@ pub struct ProviderRef {
     pub alias: Option<EcoString>,
 }
 
+impl ProviderRef {
+    /// The default configuration of the provider that a resource type's name starts with.
+    pub fn implied_by(type_name: &str) -> Self {
+        let name = type_name.split_once('_').map_or(type_name, |(prefix, _)| prefix);
+        Self { name: name.to_lowercase().into(), alias: None }
+    }
+}
+
+impl fmt::Display for ProviderRef {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.alias.iter().try_for_each(|alias| write!(f, ".{alias}"))
+    }
+}
+
 #[derive(Debug)]
 pub struct ProviderBlock {
     pub span: Span,
+    pub version: Option<VersionConstraint>,
     /// Without the meta-arguments.
     pub body: Body,
 }

@@ -1,16 +1,31 @@
 //! A configuration as declared: the tree of modules, with nothing evaluated yet.
 
+mod constants;
+mod constraints;
 mod declarations;
+mod files;
+mod inputs;
+mod installed;
+mod module_source;
+mod read;
+mod schemas;
+mod tree;
+mod versions;
+mod wiring;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_scenario::{Assumption, Version};
+use planscope_scenario::Assumption;
 use planscope_syntax::{Diagnostic, Sources, Span};
 use planscope_value::Value;
+use rustc_hash::FxHashSet;
 
+pub use constraints::VersionConstraint;
 pub use declarations::*;
+pub use schemas::language_names;
+pub use versions::ProviderRequirement;
 
 use crate::{ModuleAddress, ProviderSource};
 
@@ -45,22 +60,21 @@ pub struct ModuleNode {
     pub module: Rc<Module>,
 }
 
-#[derive(Debug, Default)]
-pub struct ProviderRequirement {
-    /// The version in the lock file.
-    pub locked: Option<Version>,
-}
-
-impl ProviderRequirement {
-    /// Whether every module's version constraint allows it.
-    pub fn allows(&self, _version: Version) -> bool {
-        true
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Input {
     pub value: Value,
     /// Where a file gives it.
     pub span: Option<Span>,
+}
+
+impl Config {
+    fn has_errors_since(&self, count: usize) -> bool {
+        self.diagnostics[count..].iter().any(Diagnostic::is_error)
+    }
+
+    /// A module that is called twice would give each of its diagnostics twice.
+    fn drop_repeated_diagnostics(&mut self) {
+        let mut seen = FxHashSet::default();
+        self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    }
 }

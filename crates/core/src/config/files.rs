@@ -1,0 +1,63 @@
+//! Finds and parses the files of a folder.
+
+use std::borrow::Cow;
+
+use planscope_scenario::{Files, join_path};
+use planscope_syntax::lexer::{Kind, Mode, tokens};
+use planscope_syntax::{Body, Diagnostic, Span, parse_file};
+
+use super::Config;
+use super::read::Folder;
+
+/// The size of the largest configuration or variables file that is read.
+const MAX_FILE_BYTES: usize = 32 << 20;
+
+impl Config {
+    pub(super) fn parse_folder(&mut self, files: &dyn Files, path: &str) -> Folder {
+        let mut folder =
+            Folder { path: path.to_owned(), is_root: self.modules.is_empty(), ..Folder::default() };
+        for entry in files.list(path).iter().filter(|entry| !entry.is_folder && !entry.name.starts_with('.'))
+        {
+            let Some(stem) = entry.name.strip_suffix(".tf").or_else(|| entry.name.strip_suffix(".tf.json"))
+            else {
+                continue;
+            };
+            let is_override = stem == "override" || stem.ends_with("_override");
+            let group = if is_override { &mut folder.overrides } else { &mut folder.primary };
+            group.extend(self.parse(files, &join_path(path, &entry.name)));
+        }
+        folder
+    }
+
+    /// Nothing comes back for a file that is absent, or that could not be read at all.
+    pub(super) fn parse(&mut self, files: &dyn Files, path: &str) -> Option<Body> {
+        let bytes = files.read(path)?;
+        if bytes.len() > MAX_FILE_BYTES {
+            let detail =
+                format!("Planscope reads files of up to {} MB, and {path} is larger.", MAX_FILE_BYTES >> 20);
+            self.diagnostics.push(Diagnostic::error("File too large", detail));
+            return None;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let file = self.sources.add(path, &*text);
+        if let Cow::Owned(text) = &text
+            && let Some(start) = first_undecoded(text)
+        {
+            let detail =
+                "This file is not UTF-8. It may be UTF-16, which PowerShell writes. Save it again as UTF-8.";
+            let span = Span { file, start, end: start };
+            self.diagnostics.push(Diagnostic::error("Invalid character encoding", detail).at(span));
+            return None;
+        }
+        Some(parse_file(&self.sources, file, &mut self.diagnostics))
+    }
+}
+
+/// Terraform takes any bytes inside a comment.
+fn first_undecoded(text: &str) -> Option<u32> {
+    let mut code = tokens(text, Mode::Code(0)).into_iter().filter(|token| token.kind != Kind::Newline);
+    let found = code.find_map(|token| {
+        Some(token.start + text[token.start..token.end].find(char::REPLACEMENT_CHARACTER)?)
+    });
+    u32::try_from(found?).ok()
+}
