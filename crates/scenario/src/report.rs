@@ -90,6 +90,8 @@ pub struct Counts {
 pub struct DataValue {
     /// The key to use in [`Scenario::data`](crate::Scenario::data).
     pub address: String,
+    /// Such as `aws_region`.
+    pub data_type: String,
     /// The JSON text of an object, without its sensitive attributes.
     pub json: String,
     pub source: DataSource,

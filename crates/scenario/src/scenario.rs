@@ -16,6 +16,9 @@ pub struct Scenario {
     /// What data sources return: the JSON text of an object, by instance address.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub data: BTreeMap<String, String>,
+    /// The user's own packs, in Base64, by provider type.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub schemas: BTreeMap<String, String>,
     /// Applied to the providers of every revision, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tweaks: Vec<Tweak>,

@@ -19,6 +19,7 @@ use planscope_scenario::Version;
 use crate::schema::{Probing, ResourceSchema, SchemaKind};
 use read::Reader;
 use record::{Entry, Index};
+pub use schema_json::convert as schema_json_to_packs;
 pub use write::PackWriter;
 
 /// Everything known about one version of one provider.

@@ -95,6 +95,8 @@ pub struct SchemaFacts {
     pub default: Option<Shown>,
     /// The names inside each of its elements.
     pub fields: Vec<String>,
+    /// Those of them that a set's hash takes.
+    pub hashed: Vec<String>,
 }
 
 /// A value as the user may see it.

@@ -83,6 +83,8 @@ pub struct SetStage {
 pub enum StageKind {
     #[default]
     Configuration,
+    /// The state before a refresh that changed the set.
+    Stored,
     /// The state, after any refresh.
     Prior,
     Proposed,

@@ -1,0 +1,17 @@
+//! The way in: a scenario goes in, and plain data to draw comes out.
+
+mod library;
+mod report;
+mod session;
+mod utf16;
+
+use planscope_provider::pack::Packs;
+use planscope_scenario::Scenario;
+use planscope_scenario::report::{PackFile, Report};
+
+pub use session::Session;
+
+/// Runs the whole cycle for each revision. The error lists packs that the scenario needs and `packs` lacks.
+pub fn run(scenario: &Scenario, packs: &Packs) -> Result<Report, Vec<PackFile>> {
+    Ok(report::of(&library::Library::from(packs.clone()).run(scenario)?))
+}

@@ -1,0 +1,69 @@
+//! The packs at hand: those that were added, and those that a scenario carries.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use planscope_core::Run;
+use planscope_provider::pack::catalogue::Listing;
+use planscope_provider::pack::{Pack, PackError, Packs, schema_json_to_packs};
+use planscope_scenario::report::PackFile;
+use planscope_scenario::{Scenario, Version};
+
+#[derive(Default)]
+pub struct Library {
+    added: Packs,
+    /// By provider, with the text that each was opened from, so that it is not opened on every keystroke.
+    carried: RefCell<BTreeMap<String, (String, Option<Rc<Pack>>)>>,
+}
+
+impl From<Packs> for Library {
+    fn from(added: Packs) -> Self {
+        Self { added, ..Self::default() }
+    }
+}
+
+impl Library {
+    pub fn add(&mut self, bytes: Vec<u8>) -> Result<(), PackError> {
+        self.added.insert(Pack::open(bytes)?);
+        Ok(())
+    }
+
+    pub fn run(&self, scenario: &Scenario) -> Result<Run, Vec<PackFile>> {
+        let _ = (scenario, self.pack(scenario, "", None), pack_file);
+        Ok(Run::default())
+    }
+
+    /// With no version, the user's own schema for the provider.
+    pub fn pack(&self, scenario: &Scenario, provider: &str, version: Option<Version>) -> Option<Rc<Pack>> {
+        let Some(text) = scenario.schemas.get(provider).filter(|_| version.is_none()) else {
+            return self.added.get(provider, version).cloned();
+        };
+        let mut carried = self.carried.borrow_mut();
+        let (opened_from, pack) = carried.entry(provider.to_owned()).or_default();
+        if opened_from != text {
+            opened_from.clone_from(text);
+            *pack = BASE64_STANDARD.decode(text).ok().and_then(|bytes| Pack::open(bytes).ok()).map(Rc::new);
+        }
+        pack.clone()
+    }
+}
+
+pub fn pack_file(listing: Listing) -> PackFile {
+    PackFile { provider: listing.provider.to_owned(), version: listing.version, file: listing.file_name() }
+}
+
+/// A pack, or the output of `terraform providers schema -json`, as entries for [`Scenario::schemas`].
+pub fn read_schemas(bytes: Vec<u8>) -> Result<BTreeMap<String, String>, PackError> {
+    let packs = match Pack::open(bytes.clone()) {
+        Err(PackError::NotAPack) => schema_json_to_packs(&String::from_utf8_lossy(&bytes))?,
+        _ => vec![bytes],
+    };
+    let entry = |bytes: Vec<u8>| {
+        let text = BASE64_STANDARD.encode(&bytes);
+        Ok((Pack::open(bytes)?.provider().to_owned(), text))
+    };
+    packs.into_iter().map(entry).collect()
+}

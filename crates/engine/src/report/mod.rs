@@ -1,0 +1,80 @@
+//! A run as plain data.
+
+mod changes;
+mod details;
+mod tree;
+
+use planscope_core::{DataRead, Run, Step};
+use planscope_explain::{Viewer, findings, set_links};
+use planscope_render::step_text;
+use planscope_scenario::report::{self, DataValue, Report, RootVariable, StepKind};
+use planscope_value::Marks;
+
+pub use changes::change_tree;
+pub use details::{remote_object, schema_facts};
+
+pub fn of(run: &Run) -> Report {
+    let mut steps: Vec<report::Step> = vec![];
+    for (index, step) in run.steps.iter().enumerate() {
+        let sets = match steps.last() {
+            Some(plan) if step.kind == StepKind::Apply => plan.sets.clone(),
+            _ => set_links(run, index),
+        };
+        steps.push(report::Step { sets, ..self::step(Viewer { run, step }) });
+    }
+    let first_steps = run.steps.chunk_by(|a, b| a.revision == b.revision).map(|steps| &steps[0]);
+    Report {
+        steps,
+        findings: findings(run),
+        providers: run.providers.clone(),
+        variables: first_steps.flat_map(|step| variables(Viewer { run, step })).collect(),
+    }
+}
+
+fn step(viewer: Viewer) -> report::Step {
+    let step: &Step = viewer.step;
+    report::Step {
+        revision: step.revision,
+        kind: step.kind,
+        name: step.name(),
+        status: step.status(),
+        text: step_text(step),
+        diagnostics: step
+            .diagnostics
+            .iter()
+            .map(|diagnostic| step.config.sources.resolve(diagnostic))
+            .collect(),
+        assumptions: step.assumptions.clone(),
+        counts: changes::counts(step),
+        changes: changes::changes(viewer),
+        drift: changes::drift(viewer),
+        outputs: changes::outputs(viewer),
+        sets: vec![],
+        data: step.data.iter().map(data_value).collect(),
+    }
+}
+
+fn data_value(read: &DataRead) -> DataValue {
+    DataValue {
+        address: read.address.to_string(),
+        data_type: read.address.resource.type_name.to_string(),
+        json: details::editable_json(&read.value),
+        source: read.source,
+    }
+}
+
+fn variables(viewer: Viewer) -> Vec<RootVariable> {
+    let root = viewer.step.config.modules.iter().take(1);
+    let variables = root.flat_map(|root| root.module.variables.values()).map(|variable| {
+        let marks = if variable.sensitive || variable.ephemeral { Marks::SENSITIVE } else { Marks::empty() };
+        RootVariable {
+            revision: viewer.step.revision,
+            name: variable.name.to_string(),
+            type_name: variable.constraint.to_string(),
+            default: variable.default.as_ref().map(|default| viewer.shown(&default.clone().marked(marks))),
+            description: variable.description.clone(),
+            sensitive: variable.sensitive,
+        }
+    });
+    variables.collect()
+}

@@ -1,0 +1,80 @@
+//! Answers the page's requests. It keeps the last run, so that details cost nothing until asked for.
+
+use std::rc::Rc;
+
+use planscope_core::{Run, Step};
+use planscope_scenario::Scenario;
+use planscope_scenario::report::{Request, Response};
+
+use crate::library::{Library, read_schemas};
+use crate::{report, utf16};
+
+#[derive(Default)]
+pub struct Session {
+    library: Library,
+    scenario: Scenario,
+    run: Rc<Run>,
+}
+
+impl Session {
+    /// The ranges in the response are made for an editor, as [`planscope_scenario::report`] describes.
+    pub fn handle(&mut self, request: Request) -> Response {
+        self.answer(request).unwrap_or_else(Response::Failed)
+    }
+
+    fn answer(&mut self, request: Request) -> Result<Response, String> {
+        let gone = |what: &str| format!("The last run has no {what}.");
+        Ok(match request {
+            Request::Run(scenario) => self.run(scenario),
+            Request::AddPack(bytes) => {
+                self.library.add(bytes).map_err(|error| format!("The pack cannot be used: {error}."))?;
+                Response::PackAdded
+            }
+            Request::ReadSchemas(bytes) => Response::Schemas(
+                read_schemas(bytes).map_err(|error| format!("The file cannot be used: {error}."))?,
+            ),
+            Request::Change { step, address } => {
+                let step = self.step(step)?;
+                let mut nodes =
+                    report::change_tree(&self.run, step, &address).ok_or_else(|| gone(&address))?;
+                utf16::Editor::of(&self.scenario, step).nodes(&mut nodes);
+                Response::Change(nodes)
+            }
+            Request::Schema { step, address, path } => {
+                let facts = report::schema_facts(&self.run, self.step(step)?, &address, &path);
+                Response::Schema(facts.ok_or_else(|| gone(&format!("{address}.{path}")))?)
+            }
+            Request::State(step) => {
+                let step = self.step(step)?;
+                let _ = step.applied.as_ref().ok_or_else(|| gone("state at this step"))?;
+                Response::State(String::new())
+            }
+            Request::Remote { step, address } => Response::Remote(
+                report::remote_object(self.step(step)?, &address).ok_or_else(|| gone(&address))?,
+            ),
+            Request::Trace(set) => {
+                let trace = planscope_explain::trace(&self.run, &set);
+                let mut trace = trace.ok_or_else(|| gone(&format!("set at {}.{}", set.address, set.path)))?;
+                utf16::Editor::of(&self.scenario, self.step(set.step)?).trace(&mut trace);
+                Response::Trace(trace)
+            }
+            Request::Complete(_) => Response::Completions(planscope_scenario::report::Completions::default()),
+            Request::Hover(_) => Response::Hover(None),
+        })
+    }
+
+    fn run(&mut self, scenario: Scenario) -> Response {
+        self.run = match self.library.run(&scenario) {
+            Ok(run) => Rc::new(run),
+            Err(missing) => return Response::NeedPacks(missing),
+        };
+        self.scenario = scenario;
+        let mut report = report::of(&self.run);
+        utf16::report(&self.scenario, &self.run, &mut report);
+        Response::Report(report)
+    }
+
+    fn step(&self, index: usize) -> Result<&Step, String> {
+        self.run.steps.get(index).ok_or_else(|| "The last run did not reach this step.".to_owned())
+    }
+}

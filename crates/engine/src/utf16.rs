@@ -1,0 +1,92 @@
+//! The one place where the engine's byte positions and a browser's UTF-16 positions meet.
+
+use planscope_core::{Run, Step};
+use planscope_scenario::report::{ChangeNode, Report, SetTrace, Shown};
+use planscope_scenario::{Range, Scenario, join_path};
+use planscope_syntax::Sources;
+
+/// How many UTF-16 code units come before a byte offset.
+pub fn units_before(text: &str, byte: usize) -> usize {
+    let before = &text[..text.floor_char_boundary(byte)];
+    if before.is_ascii() { before.len() } else { before.encode_utf16().count() }
+}
+
+pub fn report(scenario: &Scenario, run: &Run, report: &mut Report) {
+    for (step, shown) in run.steps.iter().zip(&mut report.steps) {
+        let editor = Editor::of(scenario, step);
+        shown.diagnostics.iter_mut().for_each(|diagnostic| editor.range(&mut diagnostic.range));
+        shown.assumptions.iter_mut().for_each(|assumption| editor.range(&mut assumption.range));
+        for change in shown.changes.iter_mut().chain(&mut shown.drift) {
+            editor.range(&mut change.range);
+            editor.nodes(change.attributes.as_deref_mut().unwrap_or_default());
+        }
+        editor.nodes(&mut shown.outputs);
+    }
+    for finding in &mut report.findings {
+        let editor = Editor::of(scenario, &run.steps[finding.step]);
+        finding.sources.iter_mut().for_each(|source| editor.range(&mut source.range));
+    }
+}
+
+/// Rewrites the ranges of one step for an editor.
+pub struct Editor<'a> {
+    root: &'a str,
+    sources: &'a Sources,
+}
+
+impl<'a> Editor<'a> {
+    pub fn of(scenario: &'a Scenario, step: &'a Step) -> Self {
+        let root = scenario.revisions.get(step.revision).map_or("", |revision| &revision.root);
+        Self { root, sources: &step.config.sources }
+    }
+
+    pub fn nodes(&self, nodes: &mut [ChangeNode]) {
+        for node in nodes {
+            self.range(&mut node.range);
+            node.before.iter_mut().chain(&mut node.after).for_each(|value| self.value(value));
+            self.nodes(&mut node.children);
+        }
+    }
+
+    pub fn trace(&self, trace: &mut SetTrace) {
+        for stage in &mut trace.stages {
+            stage.whole.iter_mut().for_each(|value| self.value(value));
+            for element in &mut stage.elements {
+                self.range(&mut element.range);
+                element.leaves.iter_mut().for_each(|leaf| self.value(&mut leaf.value));
+            }
+            let pairs = stage.pairing.iter_mut().flat_map(|pairing| &mut pairing.pairs);
+            for leaf in pairs.flat_map(|pair| &mut pair.differences) {
+                leaf.from.iter_mut().chain(&mut leaf.to).for_each(|value| self.value(value));
+            }
+        }
+    }
+
+    fn value(&self, value: &mut Shown) {
+        if let Some(origin) = &mut value.origin {
+            self.range(&mut origin.range);
+        }
+    }
+
+    fn range(&self, range: &mut Option<Range>) {
+        let Some(range) = range else { return };
+        if let Some(text) = self.sources.find(&range.filename).map(|file| self.sources.text(file)) {
+            // An empty range is widened by a byte, which may be the line break.
+            let is_one_line = range.start.line == range.end.line;
+            let line_start = |byte: u32| {
+                text[..text.floor_char_boundary(byte as usize)].rfind('\n').map_or(0, |at| at + 1)
+            };
+            let starts = [
+                line_start(range.start.byte),
+                line_start(if is_one_line { range.start.byte } else { range.end.byte }),
+            ];
+            for (position, start) in [&mut range.start, &mut range.end].into_iter().zip(starts) {
+                let units = units_before(&text[start..], position.byte as usize - start);
+                position.column = u32::try_from(units + 1).unwrap_or(u32::MAX);
+            }
+        }
+        if !self.root.is_empty() {
+            range.filename = join_path(self.root, &range.filename);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Taking values apart: their leaves, the leaves in which two differ, and a name for an element.
+
+use std::collections::BTreeSet;
+
+use planscope_value::{Data, Step, Value, go_quote};
+
+use crate::assignment::assign;
+use crate::shown::brief;
+
+/// How many fields an element's label may quote.
+const LABEL_FIELDS: usize = 2;
+
+/// A place where two values differ. A side that lacks the place has none.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub path: String,
+    pub from: Option<Value>,
+    pub to: Option<Value>,
+}
+
+impl Difference {
+    /// Only one kind of nothing became another, such as `""` and null.
+    pub fn is_blank(&self) -> bool {
+        self.from.iter().chain(&self.to).all(is_blank) && self.from.is_some() && self.to.is_some()
+    }
+
+    /// An unknown turned out to be something.
+    pub fn is_resolution(&self) -> bool {
+        self.from.as_ref().is_some_and(|value| !value.is_known())
+    }
+}
+
+/// Null, or the zero value that the SDK cannot tell from it.
+pub fn is_blank(value: &Value) -> bool {
+    match value.data() {
+        Data::Null(_) => true,
+        Data::Unknown(_) | Data::Object(_) => false,
+        Data::Bool(value) => !value,
+        Data::Number(number) => number.is_zero(),
+        Data::String(text) => text.is_empty(),
+        _ => value.element_count() == 0,
+    }
+}
+
+/// Whether a field of this name usually tells an element from its neighbours.
+pub fn is_identifying(name: &str) -> bool {
+    matches!(name.rsplit('_').next(), Some("name" | "id" | "key" | "sid"))
+}
+
+/// The path one step further. An element of a set goes by its position.
+pub fn extended(path: &str, step: &Step, position: usize) -> String {
+    match step {
+        Step::Attribute(name) if path.is_empty() => name.to_string(),
+        Step::Attribute(name) => format!("{path}.{name}"),
+        Step::Key(key) => format!("{path}[{}]", go_quote(key)),
+        Step::Index(_) | Step::Element(_) => format!("{path}[{position}]"),
+    }
+}
+
+/// Lists of plain values read best on one line, and the inside of a sensitive value is never shown.
+fn is_leaf(value: &Value) -> bool {
+    value.is_sensitive()
+        || value.element_count() == 0
+        || (value.as_items().is_some()
+            && value.values().all(|item| item.as_entries().is_none() && item.depth() == 0))
+}
+
+pub fn leaves(value: &Value) -> Vec<(String, &Value)> {
+    fn add<'a>(path: String, value: &'a Value, leaves: &mut Vec<(String, &'a Value)>) {
+        if is_leaf(value) {
+            return leaves.push((path, value));
+        }
+        for (position, (step, child)) in value.children().enumerate() {
+            add(extended(&path, &step, position), child, leaves);
+        }
+    }
+    let mut leaves = vec![];
+    add(String::new(), value, &mut leaves);
+    leaves
+}
+
+/// The places where two values differ. Elements of sets are compared with their nearest counterparts.
+pub fn differences(from: &Value, to: &Value) -> Vec<Difference> {
+    let mut found = vec![];
+    compare(String::new(), Some(from), Some(to), &mut found);
+    found
+}
+
+fn compare(path: String, from: Option<&Value>, to: Option<&Value>, found: &mut Vec<Difference>) {
+    let (Some(old), Some(new)) = (from, to) else {
+        return found.push(Difference { path, from: from.cloned(), to: to.cloned() });
+    };
+    let opaque = |value: &Value| !value.is_present() || value.is_sensitive();
+    if old == new || !(old.is_known() || new.is_known()) {
+        return;
+    }
+    if opaque(old) || opaque(new) || (is_leaf(old) && is_leaf(new) && old.as_entries().is_none()) {
+        let marks = old.deep_marks() | new.deep_marks();
+        if old.unmarked_deep() != new.unmarked_deep() {
+            found.push(Difference {
+                path,
+                from: Some(old.clone().marked(marks)),
+                to: Some(new.clone().marked(marks)),
+            });
+        }
+        return;
+    }
+    let keys: BTreeSet<_> = old.entries().iter().chain(new.entries()).map(|(key, _)| key).collect();
+    for key in keys {
+        let step = if matches!(new.data(), Data::Map(_)) { Step::Key } else { Step::Attribute };
+        compare(extended(&path, &step(key.clone()), 0), old.get(key), new.get(key), found);
+    }
+    let (olds, news) = (old.items(), new.items());
+    let counterparts = match new.data() {
+        Data::Set(_) => assign(olds, news),
+        _ => (0..news.len()).map(|index| (index < olds.len()).then_some(index)).collect(),
+    };
+    let mut left: Vec<_> = olds.iter().map(Some).collect();
+    for (position, (counterpart, item)) in counterparts.into_iter().zip(news).enumerate() {
+        let counterpart = counterpart.and_then(|index| left[index].take());
+        compare(format!("{path}[{position}]"), counterpart, Some(item), found);
+    }
+    for (position, item) in left.into_iter().enumerate().filter(|(_, item)| item.is_some()) {
+        compare(format!("{path}[{position}]"), item, None, found);
+    }
+}
+
+/// For each element, the few fields that best tell it from the others, such as `name = "common"`.
+pub fn labels(elements: &[Value]) -> Vec<String> {
+    let is_telling = |value: &Value| value.is_wholly_known() && !value.is_sensitive() && !is_blank(value);
+    let fields: Vec<Vec<(String, String)>> = (elements.iter().map(leaves))
+        .map(|leaves| leaves.into_iter().filter(|(_, value)| is_telling(value)))
+        .map(|leaves| leaves.map(|(path, value)| (path, brief(value))).collect())
+        .collect();
+    let mut uses = rustc_hash::FxHashMap::<_, usize>::default();
+    for field in fields.iter().flatten() {
+        *uses.entry(field).or_default() += 1;
+    }
+    let label = |(element, fields): (&Value, &Vec<(String, String)>)| {
+        if is_leaf(element) {
+            return brief(element);
+        }
+        let mut ranked: Vec<_> = fields.iter().collect();
+        ranked.sort_by_key(|field| {
+            let (path, text) = field;
+            (uses[field], path.matches('.').count(), !is_identifying(path), text.len())
+        });
+        let enough = if ranked.first().is_some_and(|best| uses[best] == 1) { 1 } else { LABEL_FIELDS };
+        let quoted: Vec<_> =
+            ranked.iter().take(enough).map(|(path, text)| format!("{path} = {text}")).collect();
+        if quoted.is_empty() { brief_blank(element) } else { quoted.join(", ") }
+    };
+    elements.iter().zip(&fields).map(label).collect()
+}
+
+fn brief_blank(element: &Value) -> String {
+    if element.is_wholly_known() { "{}" } else { crate::shown::UNKNOWN }.to_owned()
+}
+
+/// Such as `` `port` goes from `80` to `443` ``.
+pub fn described(leaf: &Difference) -> String {
+    let subject = if leaf.path.is_empty() { "it".to_owned() } else { format!("`{}`", leaf.path) };
+    match (leaf.from.as_ref().map(brief), leaf.to.as_ref().map(brief)) {
+        (Some(from), Some(to)) => format!("{subject} goes from `{from}` to `{to}`"),
+        (None, Some(to)) => format!("{subject} appears, as `{to}`"),
+        _ => format!("{subject} disappears"),
+    }
+}

@@ -1,0 +1,20 @@
+//! Why a run went as it did. Everything here is read from the values that the run itself kept.
+
+mod assignment;
+mod findings;
+mod history;
+mod leaves;
+mod place;
+mod sets;
+mod shown;
+mod trace;
+mod unknowns;
+mod words;
+mod written;
+
+pub use findings::findings;
+pub use leaves::extended;
+pub use sets::set_links;
+pub use shown::Viewer;
+pub use trace::trace;
+pub use written::Written;
