@@ -72,6 +72,7 @@ fn facts_survive_writing_and_reading() {
     let validator = |count| Validator {
         any_of: vec![Check::NumberOneOf((0..count).collect())],
         wording: Wording::SdkKey,
+        allows_empty: false,
     };
     facts.validators = vec![validator(2), validator(500), validator(3)];
     assert_eq!(*resource(&Pack::open(bytes_of(&schema)).unwrap(), "toy_box"), schema);

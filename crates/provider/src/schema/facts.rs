@@ -91,8 +91,8 @@ pub enum SetHash {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Relation {
     pub kind: RelationKind,
-    /// Dotted paths such as `a.0.b`, from the block that holds the member; each leading `^` goes up one block.
-    /// The member itself is among them where the provider's message lists it.
+    /// Dotted paths such as `a.b`, from the block that holds the member; each leading `^` goes up one block.
+    /// The member itself is not among them.
     pub peers: Vec<EcoString>,
 }
 

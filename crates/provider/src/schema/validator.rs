@@ -7,6 +7,8 @@ pub struct Validator {
     /// One must pass. If none does, each gives its error.
     pub any_of: Vec<Check>,
     pub wording: Wording,
+    /// The empty string passes, whatever the checks say.
+    pub allows_empty: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,41 +18,39 @@ pub enum Check {
         ignore_case: bool,
     },
     NumberOneOf(Vec<i64>),
-    Range {
-        min: Option<f64>,
-        max: Option<f64>,
-    },
-    /// Of a string, in bytes.
-    Length {
-        min: Option<u32>,
-        max: Option<u32>,
-    },
+    Range(Bounds<i64>),
+    FloatRange(Bounds<f64>),
+    /// Of a string.
+    Length(Bounds<i64>),
     /// The number of elements of a collection.
-    Size {
-        min: Option<u32>,
-        max: Option<u32>,
-    },
+    Size(Bounds<i64>),
     /// A regular expression in Go's syntax.
     Pattern(EcoString),
     Format(Format),
+    /// A framework block that must be written.
+    Required,
+    /// The `id` that the SDK adds to a schema as optional, and then refuses.
+    Undeclared,
 }
 
-/// The checks of the plugin libraries, and a few that providers use widely.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bounds<T> {
+    pub min: Option<T>,
+    pub max: Option<T>,
+}
+
+/// The checks of the plugin libraries, and those that the aws provider uses widely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     Empty,
     NotEmpty,
     NotBlank,
+    NotZero,
     Json,
-    /// A JSON object.
-    PolicyJson,
-    Arn,
-    AccountId,
     Cidr,
     /// A CIDR block with no host bits set.
     Network,
-    /// The same, in the words of the aws provider's own check.
-    AwsNetwork,
     IpAddress,
     Ipv4Address,
     Ipv6Address,
@@ -59,10 +59,17 @@ pub enum Format {
     Base64,
     Port,
     PortOrZero,
+    AwsArn,
+    AwsAccountId,
+    AwsNetwork,
+    AwsIpv4Network,
+    AwsIpv6Network,
+    /// A JSON object.
+    AwsPolicy,
 }
 
 /// How the provider words a failed check.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Wording {
     /// The SDK's message, naming the value by its whole key: `rule.0.action`.
     SdkKey,
@@ -71,7 +78,21 @@ pub enum Wording {
     /// As `SdkKey` and `SdkName`, from releases of the SDK that list allowed strings without quotes.
     OldSdkKey,
     OldSdkName,
+    /// The google provider's own check of a pattern.
+    Google,
     Framework,
     /// A framework type of the provider's own, such as an enumeration or an ARN.
     FrameworkType,
+}
+
+impl<T: PartialOrd + Copy> Bounds<T> {
+    pub fn contains(self, number: T) -> bool {
+        self.min.is_none_or(|min| min <= number) && self.max.is_none_or(|max| number <= max)
+    }
+}
+
+impl Wording {
+    pub fn is_framework(self) -> bool {
+        matches!(self, Self::Framework | Self::FrameworkType)
+    }
 }
