@@ -1,5 +1,7 @@
 //! Values and types in the JSON forms of state files, plans and provider schemas.
 
+use std::fmt::Write;
+
 use serde_json::{Value as Json, json};
 
 use crate::{Data, Number, Step, Type, Value, ValueError, convert};
@@ -129,6 +131,28 @@ impl Value {
                 entries.iter().map(|(key, value)| (key.as_str(), value.to_json())).collect()
             }
         }
+    }
+
+    /// The text that `jsonencode` gives: no spaces, and Go's escapes for what is unsafe in HTML.
+    pub fn to_json_text(&self) -> Result<String, ValueError> {
+        let mut has_infinity = false;
+        self.walk(&mut |_, value| {
+            has_infinity |= value.as_number().is_some_and(Number::is_infinite);
+            true
+        });
+        if has_infinity {
+            return Err(ValueError::new("JSON has no way to write an infinite number"));
+        }
+        let mut text = String::new();
+        for character in self.to_json().to_string().chars() {
+            match character {
+                '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
+                    drop(write!(text, "\\u{:04x}", u32::from(character)))
+                }
+                _ => text.push(character),
+            }
+        }
+        Ok(text)
     }
 
     /// JSON as a state file holds it: where `ty` says `any`, the value comes with its type.

@@ -2,7 +2,17 @@
 
 mod conversion;
 mod definition;
+mod format;
 mod invocation;
+mod maps;
+mod network;
+mod numbers;
+mod queries;
+mod re2;
+mod regex;
+mod sequences;
+mod sets;
+mod strings;
 
 use std::sync::LazyLock;
 
@@ -16,7 +26,18 @@ pub(crate) use invocation::{Call, Failure};
 
 type Outcome = Result<planscope_value::Value, Failure>;
 
-const BUILT_IN: &[&[Function]] = &[conversion::FUNCTIONS];
+const BUILT_IN: &[&[Function]] = &[
+    conversion::FUNCTIONS,
+    format::FUNCTIONS,
+    maps::FUNCTIONS,
+    network::FUNCTIONS,
+    numbers::FUNCTIONS,
+    queries::FUNCTIONS,
+    regex::FUNCTIONS,
+    sequences::FUNCTIONS,
+    sets::FUNCTIONS,
+    strings::FUNCTIONS,
+];
 
 const PROVIDERS: &[(&str, &[Function])] = &[];
 
@@ -29,7 +50,9 @@ pub(crate) static UNMODELLED: Function =
 
 /// What is costly to make again, and often asked for again.
 #[derive(Default)]
-pub(crate) struct Caches {}
+pub(crate) struct Caches {
+    patterns: regex::Cache,
+}
 
 /// A function as an editor offers it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -125,6 +125,14 @@ impl Number {
         self.float().map(|float| float.truncated())
     }
 
+    /// The nearest whole number above, or else below, at the same precision.
+    pub fn to_whole(&self, upwards: bool) -> Self {
+        let Some(whole) = self.truncated() else { return self.clone() };
+        let moves_outwards = !self.is_integer() && upwards != self.is_sign_negative();
+        let whole = if moves_outwards { whole + if upwards { 1 } else { -1 } } else { whole };
+        Self::rounded(Float::new(whole, 0), self.precision).unwrap_or_else(|_| self.clone())
+    }
+
     pub fn is_integer(&self) -> bool {
         match &self.form {
             Form::Big(float) => float.exponent >= 0,
