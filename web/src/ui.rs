@@ -1,0 +1,117 @@
+//! The page. Most parts are plain functions of the state; components are for what keeps state of
+//! its own or is costly to redraw.
+
+mod answer;
+mod header;
+mod inputs;
+mod notices;
+mod open_menu;
+mod parts;
+mod results;
+mod sets;
+mod workspace;
+
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use gloo::utils::{document, window};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::spawn_local;
+use yew::prelude::*;
+
+use crate::engine::Engine;
+use crate::host;
+use crate::state::{Page, State};
+use crate::upload::{self, Expected};
+
+/// Storage is slow for a large draft, so saving waits for a pause in typing, or for the tab to go.
+const SAVE_AFTER_MS: u32 = 200;
+
+#[component]
+pub fn App() -> Html {
+    let state = use_reducer(State::restore);
+    let page = use_memo((), |()| Page { dispatcher: state.dispatcher(), engine: Engine::start() });
+    use_runs(&state, &page);
+    use_saving(&state, &page);
+    let is_dragging = use_drops(&page);
+    html! {
+        <>
+            { header::header(&state, &page) }
+            { notices::storage_warning(&state) }
+            <main class="panes">
+                { workspace::workspace(&state, &page) }
+                { results::results(&state, &page) }
+            </main>
+            { notices::toast(&state, &page) }
+            if is_dragging { { notices::drop_hint() } }
+        </>
+    }
+}
+
+#[hook]
+fn use_runs(state: &State, page: &Page) {
+    let (page, edited_at) = (page.clone(), state.edited_at);
+    use_effect_with(state.draft.scenario.clone(), move |scenario| {
+        let scenario = scenario.clone();
+        spawn_local(async move {
+            if let Some(result) = page.engine.run(scenario, edited_at).await {
+                page.update(|state| state.receive(result));
+            }
+        });
+    });
+}
+
+#[hook]
+fn use_saving(state: &State, page: &Page) {
+    let later = page.clone();
+    use_effect_with((state.draft.scenario.clone(), state.editor_key()), move |_| {
+        let timer = Timeout::new(SAVE_AFTER_MS, move || later.update(State::save));
+        || drop(timer)
+    });
+
+    let page = page.clone();
+    use_effect_with((), move |()| {
+        let hidden = page.clone();
+        let on_hide =
+            EventListener::new(&document(), "visibilitychange", move |_| hidden.update(State::save));
+        let options = EventListenerOptions::enable_prevent_default();
+        let on_leave = EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
+            let event = event.clone();
+            page.update(move |state| {
+                state.save();
+                if state.save_error.is_some() || !state.unsaved.is_empty() {
+                    event.prevent_default();
+                }
+            });
+        });
+        || drop((on_hide, on_leave))
+    });
+}
+
+/// Opens files dropped anywhere on the page. Returns whether some are being dragged over it.
+#[hook]
+fn use_drops(page: &Page) -> bool {
+    let is_dragging = use_state_eq(|| false);
+    let (page, set_dragging) = (page.clone(), is_dragging.setter());
+    use_effect_with((), move |()| {
+        let listeners = ["dragover", "dragleave", "drop"].map(|name| {
+            let (page, set_dragging) = (page.clone(), set_dragging.clone());
+            let options = EventListenerOptions::enable_prevent_default();
+            EventListener::new_with_options(&window(), name, options, move |event| {
+                let event: &DragEvent = event.unchecked_ref();
+                let Some(transfer) =
+                    event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0))
+                else {
+                    return;
+                };
+                event.prevent_default();
+                set_dragging
+                    .set(name == "dragover" || (name == "dragleave" && event.related_target().is_some()));
+                if name == "drop" {
+                    upload::receive(&page, host::read_dropped(&transfer), Expected::Anything);
+                }
+            })
+        });
+        || drop(listeners)
+    });
+    *is_dragging
+}

@@ -1,0 +1,84 @@
+use gloo::timers::callback::Timeout;
+use js_sys::Map;
+use yew::prelude::*;
+
+use super::parts::{button, icon, icon_button};
+use crate::drafts::SaveError;
+use crate::host;
+use crate::same::Same;
+use crate::state::{Notice, Page, State};
+
+const TOAST_MS: u32 = 12_000;
+
+pub fn storage_warning(state: &State) -> Html {
+    let cause = match state.save_error {
+        Some(SaveError::Blocked) => "This browser blocks storage for the page.",
+        Some(SaveError::Full) => "The browser's storage is full. Deleting drafts under Open makes room.",
+        None => return Html::default(),
+    };
+    let scenario = state.draft.scenario.clone();
+    let download = Callback::from(move |_| {
+        let files = Map::new();
+        for (index, revision) in scenario.revisions.iter().enumerate() {
+            for (path, text) in &revision.files {
+                files.set(&format!("step-{}/{path}", index + 1).into(), &text.into());
+            }
+        }
+        host::save_zip("planscope-draft.zip", &files);
+    });
+    html! {
+        <div class="storage-warning" role="alert">
+            { icon("warning") }
+            <p><strong>{ "Your draft is not saved, and a reload would lose it. " }</strong>{ cause }</p>
+            { button("button", "Download the files", download) }
+        </div>
+    }
+}
+
+pub fn toast(state: &State, page: &Page) -> Html {
+    html! {
+        <div class="toasts" role="status">
+            if let Some(notice) = state.notice.clone() { <Toast page={page.clone()} {notice} /> }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct Props {
+    page: Page,
+    notice: Same<Notice>,
+}
+
+#[component]
+fn Toast(Props { page, notice }: &Props) -> Html {
+    let later = page.clone();
+    use_effect_with(notice.clone(), move |notice| {
+        // An offer to undo stays until it is answered.
+        let dismiss = move || later.update(|state| state.notice = None);
+        let timer = notice.undo.is_none().then(|| Timeout::new(TOAST_MS, dismiss));
+        || drop(timer)
+    });
+    let undo = notice.undo.clone().map(|undo| {
+        let onclick = page.click(move |state| {
+            state.notice = None;
+            undo(state);
+        });
+        button("link", "Undo", onclick)
+    });
+    html! {
+        <div class="toast">
+            <p>{ &notice.text }</p>
+            { undo }
+            { icon_button("cross", "Dismiss", page.click(|state| state.notice = None)) }
+        </div>
+    }
+}
+
+pub fn drop_hint() -> Html {
+    html! {
+        <div class="drop-hint">
+            <strong>{ "Drop to open" }</strong>
+            <p>{ "A folder, a zip, .tf files, a state file or a provider schema. Nothing leaves your browser." }</p>
+        </div>
+    }
+}

@@ -1,0 +1,110 @@
+//! The right pane: what a run gave.
+
+mod changes;
+mod notes;
+mod output;
+mod pipeline;
+mod tree;
+mod verdict;
+mod what_if;
+
+use planscope_scenario::report::StepKind;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+use super::inputs::save_state_button;
+use super::parts::{flag, hint, span};
+use super::sets::sets;
+use crate::state::{Page, ShownStep, State, Tab};
+
+const TABS: [(Tab, &str); 3] =
+    [(Tab::Changes, "Changes"), (Tab::Output, "Terraform output"), (Tab::Sets, "Sets")];
+
+pub fn results(state: &State, page: &Page) -> Html {
+    let has_result = state.settled_run().is_some();
+    html! {
+        <section class="results" aria-label="Result" aria-busy={flag(state.is_running())}>
+            { pipeline::pipeline(state, page) }
+            <div class="scroller">
+                <div class="summary">
+                    { verdict::verdict(state, page) }
+                    { notes::notes(state, page) }
+                    { what_if::active_switches(state, page) }
+                </div>
+                if has_result { { details(state, page) } }
+            </div>
+            { what_if::panel(state, page) }
+        </section>
+    }
+}
+
+fn details(state: &State, page: &Page) -> Html {
+    let open = state.view.tab.unwrap_or(Tab::Changes);
+    let tab = |(tab, label): (Tab, &'static str)| {
+        let onclick = page.click(move |state| state.view.tab = Some(tab));
+        let tabindex = if tab == open { "0" } else { "-1" };
+        html! { <button role="tab" aria-selected={flag(tab == open)} {tabindex} {onclick}>{ label }</button> }
+    };
+    let shown = state.shown();
+    let is_stale = shown.as_ref().is_some_and(|shown| shown.is_stale);
+    let content = match (open, &shown) {
+        (Tab::Output, _) => output::output(state, page, shown.as_ref()),
+        (Tab::Changes, Some(shown)) => changes_of(state, page, shown),
+        (Tab::Sets, Some(shown)) => sets(state, page, shown),
+        (_, None) => hint("Nothing to show until there is a plan."),
+    };
+    let label = TABS.iter().find(|(tab, _)| *tab == open).map(|(_, label)| *label);
+    html! {
+        <>
+            <div class="tab-bar">
+                <div role="tablist" aria-label="Views" onkeydown={move_between_tabs}>{ for TABS.map(tab) }</div>
+                if is_stale { { span("tag", "Last good result") } }
+            </div>
+            <div class={classes!("panel", (is_stale && open != Tab::Output).then_some("stale"))} role="tabpanel"
+                aria-label={label} tabindex="0">
+                { content }
+            </div>
+        </>
+    }
+}
+
+fn changes_of(state: &State, page: &Page, shown: &ShownStep) -> Html {
+    let cursor = state.view.line.map(|line| changes::Cursor { file: state.view.file.clone(), line });
+    let key = format!("{}:{}", state.openings, state.view.revision);
+    html! {
+        <>
+            <changes::Changes {key} page={page.clone()} shown={shown.clone()} {cursor} />
+            if shown.step().kind == StepKind::Apply { <div class="actions">{ save_state_button(state, page) }</div> }
+        </>
+    }
+}
+
+#[expect(clippy::needless_pass_by_value, reason = "Yew passes events by value")]
+fn move_between_tabs(event: KeyboardEvent) {
+    let tab: Element = event.target_unchecked_into();
+    let Some(list) = tab.parent_element() else { return };
+    let next = match event.key().as_str() {
+        "ArrowRight" => tab.next_element_sibling().or(list.first_element_child()),
+        "ArrowLeft" => tab.previous_element_sibling().or(list.last_element_child()),
+        _ => None,
+    };
+    if let Some(next) = next.map(JsCast::unchecked_into::<HtmlElement>) {
+        drop(next.focus());
+        next.click();
+    }
+}
+
+/// Scrolls the results alone, never the page: on a phone, that would take the editor from under the user.
+fn scroll_to(element: &Element, even_if_visible: bool) {
+    /// Clears the tabs, which stick to the top.
+    const MARGIN: f64 = 52.0;
+    let Ok(Some(scroller)) = element.closest(".scroller") else { return };
+    let (frame, top) = (scroller.get_bounding_client_rect(), element.get_bounding_client_rect().top());
+    if even_if_visible || top < frame.top() + MARGIN || top > frame.bottom() - MARGIN {
+        scroller.scroll_by_with_x_and_y(
+            0.0,
+            top - frame.top() - if even_if_visible { MARGIN } else { frame.height() / 3.0 },
+        );
+    }
+}
