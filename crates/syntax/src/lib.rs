@@ -16,7 +16,7 @@ pub use expr::{
     Accessor, BinaryOperator, Call, Expr, ExprKind, ForBinding, ForExpr, JsonString, ObjectItem, Step,
     StepKind, TemplatePart, Traversal, UnaryOperator,
 };
-pub use file::{parse_body, parse_file};
+pub use file::{ParsedFile, parse_file};
 pub use native::lexer::{self, is_identifier};
 pub use native::{parse_expression, parse_template};
 pub use planscope_scenario::{FileId, Span};

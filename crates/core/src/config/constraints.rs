@@ -49,10 +49,10 @@ impl VersionConstraint {
 
 impl Clause {
     fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
+        let text = text.trim_ascii();
         let operators = ["~>", ">=", "<=", "!=", ">", "<", "="];
         let operator = operators.into_iter().find(|operator| text.starts_with(operator)).unwrap_or_default();
-        let version = text[operator.len()..].trim_start();
+        let version = text[operator.len()..].trim_ascii_start();
         let version = version.strip_prefix('v').unwrap_or(version);
         let (release, suffix) = version.split_at(
             version.find(|next: char| next != '.' && !next.is_ascii_digit()).unwrap_or(version.len()),

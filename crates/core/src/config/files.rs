@@ -1,10 +1,12 @@
 //! Finds and parses the files of a folder.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use planscope_scenario::{Files, join_path};
 use planscope_syntax::lexer::{Kind, Mode, tokens};
-use planscope_syntax::{Body, Diagnostic, Span, parse_file};
+use planscope_syntax::{Diagnostic, FileId, ParsedFile, Sources, Span};
 
 use super::Config;
 use super::read::Folder;
@@ -30,7 +32,7 @@ impl Config {
     }
 
     /// Nothing comes back for a file that is absent, or that could not be read at all.
-    pub(super) fn parse(&mut self, files: &dyn Files, path: &str) -> Option<Body> {
+    pub(super) fn parse(&mut self, files: &dyn Files, path: &str) -> Option<ParsedFile> {
         let bytes = files.read(path)?;
         if bytes.len() > MAX_FILE_BYTES {
             let detail =
@@ -49,8 +51,27 @@ impl Config {
             self.diagnostics.push(Diagnostic::error("Invalid character encoding", detail).at(span));
             return None;
         }
-        Some(parse_file(&self.sources, file, &mut self.diagnostics))
+        let parsed = parse_unless_unchanged(&self.sources, file);
+        self.diagnostics.extend_from_slice(&parsed.errors);
+        Some(parsed)
     }
+}
+
+/// A keystroke changes one file, and a revision seldom more, so the last parse of each is kept.
+/// Spans hold the file's id, so that is the key.
+fn parse_unless_unchanged(sources: &Sources, file: FileId) -> ParsedFile {
+    thread_local! {
+        static LAST: RefCell<BTreeMap<FileId, (String, String, ParsedFile)>> = RefCell::default();
+    }
+    let (name, text) = (sources.name(file), sources.text(file));
+    LAST.with_borrow_mut(|last| match last.get(&file) {
+        Some((last_name, last_text, parsed)) if last_name == name && last_text == text => parsed.clone(),
+        _ => {
+            let parsed = ParsedFile::new(sources, file);
+            last.insert(file, (name.to_owned(), text.to_owned(), parsed.clone()));
+            parsed
+        }
+    })
 }
 
 /// Terraform takes any bytes inside a comment.

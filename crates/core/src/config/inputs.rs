@@ -33,9 +33,8 @@ impl Config {
         let mut undeclared = BTreeMap::new();
         let standard = ["terraform.tfvars", "terraform.tfvars.json"].map(str::to_owned);
         for path in standard.into_iter().chain(automatic).chain(revision.variable_files.iter().cloned()) {
-            let before = self.diagnostics.len();
-            if let Some(body) = self.parse(files, &path).filter(|_| self.diagnostics.len() == before) {
-                self.read_variables_file(&body, root, &mut undeclared);
+            if let Some(file) = self.parse(files, &path).filter(|file| file.errors.is_empty()) {
+                self.read_variables_file(&file.body, root, &mut undeclared);
             }
         }
         self.warn_of_undeclared(&undeclared, root);
@@ -73,7 +72,12 @@ impl Config {
         if !declarations.is_empty() {
             return;
         }
-        for attribute in body.read_attributes(&mut self.diagnostics) {
+        let before = self.diagnostics.len();
+        let attributes = body.read_attributes(&mut self.diagnostics);
+        if self.has_errors_since(before) {
+            return;
+        }
+        for attribute in attributes {
             let value = evaluate_constant(&attribute.expr, &mut self.diagnostics);
             if root.variables.contains_key(&attribute.name) {
                 self.inputs.insert(attribute.name, Input { value, span: Some(attribute.expr.span) });

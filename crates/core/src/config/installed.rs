@@ -2,7 +2,7 @@
 
 use planscope_eval::evaluate_constant;
 use planscope_scenario::{Files, join_path};
-use planscope_syntax::Schema;
+use planscope_syntax::{ParsedFile, Schema};
 use serde_json::Value as Json;
 
 use super::Config;
@@ -57,7 +57,7 @@ fn reference(source: &str) -> Option<&str> {
 impl Config {
     pub(super) fn read_lock_file(&mut self, files: &dyn Files) {
         let before = self.diagnostics.len();
-        let Some(body) = self.parse(files, LOCK_FILE) else { return };
+        let Some(ParsedFile { body, .. }) = self.parse(files, LOCK_FILE) else { return };
         let file = Schema { blocks: &[("provider", &["source"])], ..Schema::EMPTY };
         let entry = Schema { required: &["version"], optional: &["constraints", "hashes"], blocks: &[] };
         for block in body.read_partly(&file, &mut self.diagnostics).0.blocks {

@@ -13,7 +13,7 @@ use planscope_scenario::Span;
 use self::check::Checker;
 use self::lexer::Mode;
 use crate::sources::offset;
-use crate::{Body, Diagnostic, Expr};
+use crate::{Diagnostic, Expr, ParsedFile};
 
 /// How deep blocks, brackets and conditionals may nest. hcl-rs goes no deeper.
 pub(crate) const MAX_NESTING: usize = 64;
@@ -48,11 +48,9 @@ pub fn parse_template(text: &str, origin: Span) -> Result<Expr, Vec<Diagnostic>>
     checker.template_file().ok_or(checker.errors)
 }
 
-pub(crate) fn parse_body(input: Input, diagnostics: &mut Vec<Diagnostic>) -> Body {
+pub(crate) fn parse_body(input: Input) -> ParsedFile {
     let mut checker = Checker::new(input, Mode::Code(0));
-    let body = checker.file();
-    diagnostics.append(&mut checker.errors);
-    body
+    ParsedFile { body: checker.file(), errors: checker.errors, broken_values: checker.broken_values }
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {

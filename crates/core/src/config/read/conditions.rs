@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planscope_syntax::{Block, Content};
+use planscope_syntax::{Block, Body, Content, Schema};
 
 use super::Reader;
 use super::overrides::Declaration;
@@ -43,8 +43,8 @@ impl Reader<'_> {
         let content = self.content(&block.body, &schemas::CHECK);
         self.check_name(&block.labels[0], "Invalid check block name");
         if let Some(data) = self.single(&content, "data", "Multiple data resource blocks") {
-            let resource = self.resource(&Declaration::new(data.clone()), Mode::Data);
-            self.refuse_meta_arguments(data);
+            let data = Block { body: self.refuse_meta_arguments(&data.body), ..data.clone() };
+            let resource = self.resource(&Declaration::new(data), Mode::Data);
             self.add_resource(Resource { check: Some(name.clone()), ..resource });
         }
         let mut assertions = vec![];
@@ -60,9 +60,12 @@ impl Reader<'_> {
         }
     }
 
-    fn refuse_meta_arguments(&mut self, data: &Block) {
-        let (content, _) = data.body.read_partly(&schemas::DATA, &mut vec![]);
-        for attribute in ["count", "for_each"].into_iter().filter_map(|name| content.attribute(name)) {
+    /// Returns the body of a check's data source without what only other data sources may have.
+    fn refuse_meta_arguments(&mut self, body: &Body) -> Body {
+        let refused =
+            Schema { required: &[], optional: &["count", "for_each"], blocks: &[("lifecycle", &[])] };
+        let (content, rest) = body.read_partly(&refused, self.diagnostics);
+        for attribute in &content.attributes {
             let summary = format!("Invalid {:?} attribute", attribute.name);
             self.error(attribute.name_span, &summary, "A data source inside a check cannot be repeated.");
         }
@@ -73,5 +76,6 @@ impl Reader<'_> {
                 "A data source inside a check takes none.",
             );
         }
+        rest
     }
 }

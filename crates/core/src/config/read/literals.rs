@@ -120,6 +120,10 @@ impl Reader<'_> {
         match (content.attribute("count"), content.attribute("for_each")) {
             (None, None) => Repetition::Single,
             (Some(count), None) => Repetition::Count(count.expr.clone()),
+            // An override file may add the other of the two, and then the count holds.
+            (Some(count), Some(for_each)) if count.name_span.file != for_each.name_span.file => {
+                Repetition::Count(count.expr.clone())
+            }
             (count, Some(for_each)) => {
                 if count.is_some() {
                     let summary = "Invalid combination of \"count\" and \"for_each\"";

@@ -18,7 +18,10 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use planscope_scenario::{Assumption, AssumptionKind};
-use planscope_syntax::{Block, Body, Content, Diagnostic, Label, Schema, Sources, Span, is_identifier};
+use planscope_syntax::{
+    Block, Body, Content, Diagnostic, Label, ParsedFile, Schema, Sources, Span, is_identifier,
+};
+use rustc_hash::FxHashSet;
 
 use self::overrides::Declaration;
 pub(super) use self::providers::{PROVIDER_NAME_RULE, is_provider_name};
@@ -31,8 +34,8 @@ use crate::Mode;
 pub(super) struct Folder {
     pub path: String,
     pub is_root: bool,
-    pub primary: Vec<Body>,
-    pub overrides: Vec<Body>,
+    pub primary: Vec<ParsedFile>,
+    pub overrides: Vec<ParsedFile>,
 }
 
 struct Reader<'a> {
@@ -46,15 +49,16 @@ struct Reader<'a> {
 }
 
 pub(super) fn read_module(folder: Folder, config: &mut Config) -> Module {
+    let mut found = vec![];
     let mut reader = Reader {
         sources: &config.sources,
-        diagnostics: &mut config.diagnostics,
+        diagnostics: &mut found,
         assumptions: &mut config.assumptions,
         is_root: folder.is_root,
         module: Module { folder: folder.path, ..Module::default() },
         declared: BTreeMap::new(),
     };
-    let mut blocks = |body| reader.content(body, &schemas::FILE).blocks;
+    let mut blocks = |file: &ParsedFile| reader.content(&file.body, &schemas::FILE).blocks;
     let primary: Vec<_> = folder.primary.iter().flat_map(&mut blocks).collect();
     let overrides: Vec<_> = folder.overrides.iter().flat_map(&mut blocks).collect();
     reader.settings(&primary, &overrides);
@@ -67,7 +71,13 @@ pub(super) fn read_module(folder: Folder, config: &mut Config) -> Module {
     for block in overrides.iter().filter(|block| block.kind == "locals") {
         reader.override_locals(block);
     }
-    reader.module
+    let module = reader.module;
+    let files = folder.primary.iter().chain(&folder.overrides);
+    let broken: FxHashSet<_> = files.flat_map(|file| &file.broken_values).collect();
+    config
+        .diagnostics
+        .extend(found.into_iter().filter(|error| error.span.is_none_or(|span| !broken.contains(&span))));
+    module
 }
 
 impl Reader<'_> {
@@ -120,6 +130,16 @@ impl Reader<'_> {
             }
         }
         if let Some(escape) = self.single(&content, ESCAPE_BLOCK, "Duplicate escaping block") {
+            let outside = rest.read_without_schema();
+            for attribute in escape.body.read_without_schema().attributes {
+                if outside.attribute(&attribute.name).is_some() {
+                    self.error(
+                        attribute.name_span,
+                        "Duplicate argument",
+                        "This is also set outside the _ block.",
+                    );
+                }
+            }
             rest = rest.overridden_by(&escape.body);
         }
         (content, rest)

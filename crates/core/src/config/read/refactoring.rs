@@ -85,7 +85,7 @@ impl Reader<'_> {
         if let Some(address) = to.as_traversal().and_then(|found| AddressPattern::from_traversal(&found).ok())
         {
             let summary = format!("Duplicate import configuration for {:?}", address.to_string());
-            self.claim("import to", address.to_string(), block.header, &summary);
+            self.claim("import to", address.to_string(), written.span, &summary);
         }
         self.module.imports.push(Rc::new(Import {
             span: block.header,

@@ -77,13 +77,13 @@ impl Reader<'_> {
             }
             return TypeConstraint::ANY;
         }
-        let mut constraint = TypeConstraint::ANY;
+        let (mut constraint, before) = (TypeConstraint::ANY, self.diagnostics.len());
         match expr.as_keyword().as_deref() {
             Some("list") => constraint.ty = Type::list(Type::Dynamic),
             Some("map") => constraint.ty = Type::map(Type::Dynamic),
             _ => constraint = TypeConstraint::parse(expr, self.diagnostics),
         }
-        constraint
+        if self.diagnostics.len() == before { constraint } else { TypeConstraint::ANY }
     }
 
     fn default(

@@ -107,7 +107,7 @@ impl Checker<'_> {
         }
         let start = self.peek();
         let mut is_derailed = self.derails(Self::expression);
-        let first = Token { end: self.previous().end.max(start.start), ..start };
+        let first = Token { end: self.last.end.max(start.start), ..start };
         let has_key = self.eat(Kind::Arrow);
         is_derailed |= has_key && self.derails(Self::expression);
         if is_derailed {

@@ -19,7 +19,7 @@ impl Checker<'_> {
             let detail = "The expression ends before this.";
             self.report_first(self.peek(), "Extra characters after expression", detail);
         }
-        if self.faults == 0 { self.lower_expression(start..self.previous().end) } else { None }
+        if self.faults == 0 { self.lower_expression(start..self.last.end) } else { None }
     }
 
     pub(super) fn lower_expression(&mut self, range: Range<usize>) -> Option<Expr> {
@@ -126,7 +126,10 @@ impl Checker<'_> {
             } else if !self.eat(Kind::Open(Pair::Bracket)) {
                 return;
             } else if self.eat(Kind::Star) {
-                self.close_index("Missing close bracket on splat index", "A splat is written [*].");
+                self.close_index(
+                    "Missing close bracket on splat index",
+                    "A [* before this is not followed by ].",
+                );
                 self.nested(Self::accessors);
             } else {
                 self.with_newlines_skipped(true, Self::index);
@@ -175,18 +178,23 @@ impl Checker<'_> {
         if self.derails(Self::expression) {
             self.skip_to_close(Pair::Bracket);
         } else {
-            self.close_index("Missing close bracket on index", "An index is one value, and ends with ].");
+            self.close_index(
+                "Missing close bracket on index",
+                "A [ before this starts an index, which is one value and then ].",
+            );
         }
     }
 
     fn close_index(&mut self, summary: &str, detail: &str) {
-        let token = self.advance();
-        if token.kind != Kind::Close(Pair::Bracket) {
-            let is_first = !self.is_recovering;
-            self.report_first(token, summary, detail);
-            if is_first {
-                self.skip_to_close(Pair::Bracket);
-            }
+        if self.advance().kind == Kind::Close(Pair::Bracket) {
+            return;
+        }
+        if self.is_recovering {
+            self.faults += 1;
+        } else {
+            // Terraform blames the place where it found its feet again.
+            self.skip_to_close(Pair::Bracket);
+            self.report(self.last, summary, detail);
         }
     }
 

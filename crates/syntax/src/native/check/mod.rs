@@ -27,6 +27,8 @@ pub(super) struct Checker<'a> {
     input: Input<'a>,
     tokens: Vec<Token>,
     next: usize,
+    /// The token that was last moved past.
+    last: Token,
     plain: Vec<u8>,
     /// Inside most brackets, a line break is only space.
     skips_newlines: bool,
@@ -38,6 +40,7 @@ pub(super) struct Checker<'a> {
     /// Errors found, reported or not.
     faults: usize,
     pub errors: Vec<Diagnostic>,
+    pub broken_values: Vec<Span>,
 }
 
 impl<'a> Checker<'a> {
@@ -46,6 +49,7 @@ impl<'a> Checker<'a> {
         Self {
             input,
             errors: stray_errors(input, &tokens),
+            last: tokens[0],
             tokens,
             next: 0,
             plain: vec![b' '; input.text.len()],
@@ -54,6 +58,7 @@ impl<'a> Checker<'a> {
             is_recovering: false,
             is_abandoned: false,
             faults: 0,
+            broken_values: vec![],
         }
     }
 
@@ -79,6 +84,7 @@ impl<'a> Checker<'a> {
         let index = self.next_index();
         let token = self.tokens[index];
         self.next = (index + 1).min(self.tokens.len() - 1);
+        self.last = token;
         let plain = &mut self.plain[token.start..token.end];
         match token.kind {
             Kind::Newline => {}
@@ -109,10 +115,6 @@ impl<'a> Checker<'a> {
             self.advance();
         }
         is_there
-    }
-
-    fn previous(&self) -> Token {
-        self.tokens[self.next.saturating_sub(1)]
     }
 
     fn text(&self, token: Token) -> &'a str {

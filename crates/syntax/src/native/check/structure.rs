@@ -90,8 +90,11 @@ impl Checker<'_> {
         self.advance();
         let (first, faults) = (self.peek(), self.faults);
         let is_derailed = self.derails(Self::expression);
-        let range = first.start..self.previous().end.max(first.end);
+        let range = first.start..self.last.end.max(first.end);
         let lowered = if self.faults == faults { self.lower_expression(range.clone()) } else { None };
+        if lowered.is_none() && self.last.start >= first.start {
+            self.broken_values.push(self.input.span(range.clone()));
+        }
         if is_derailed {
             self.skip_item();
         } else if ends_line && !self.eat(Kind::Newline) && !self.at(Kind::End) {
@@ -148,7 +151,7 @@ impl Checker<'_> {
                 _ => checker.single_line(brace),
             };
         });
-        let span = self.span(brace).to(self.span(self.previous()));
+        let span = self.span(brace).to(self.span(self.last));
         if !self.eat(Kind::Newline) && !self.at(Kind::End) {
             let detail = "Nothing may follow a block's closing brace on its line.";
             self.report_first(self.peek(), "Missing newline after block definition", detail);

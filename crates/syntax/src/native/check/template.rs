@@ -57,12 +57,7 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        let end = if pair.is_none() || self.previous().kind != Kind::Close(pair.unwrap_or(Pair::Quote)) {
-            self.peek()
-        } else {
-            self.previous()
-        };
-        self.balance(&directives, end);
+        self.balance(&directives);
     }
 
     pub(super) fn quoted_text(&mut self, token: Token) -> Cow<'a, str> {
@@ -113,7 +108,7 @@ impl<'a> Checker<'a> {
             .refuse_next(&format!("Extra characters in {keyword} marker"), "Expected the } that closes %{."))
     }
 
-    fn balance(&mut self, directives: &[(&str, Token)], end: Token) {
+    fn balance(&mut self, directives: &[(&str, Token)]) {
         let mut open = vec![];
         for &(keyword, token) in directives {
             if matches!(keyword, "if" | "for") {
@@ -130,7 +125,7 @@ impl<'a> Checker<'a> {
             }
         }
         for keyword in open.into_iter().rev() {
-            self.report(end, "Unexpected end of template", missing_end(keyword));
+            self.report(self.last, "Unexpected end of template", missing_end(keyword));
         }
     }
 }
