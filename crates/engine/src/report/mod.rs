@@ -70,7 +70,7 @@ fn variables(viewer: Viewer) -> Vec<RootVariable> {
         RootVariable {
             revision: viewer.step.revision,
             name: variable.name.to_string(),
-            type_name: variable.constraint.to_string(),
+            type_name: variable.constraint.ty.to_string(),
             default: variable.default.as_ref().map(|default| viewer.shown(&default.clone().marked(marks))),
             description: variable.description.clone(),
             sensitive: variable.sensitive,
