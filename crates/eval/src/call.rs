@@ -150,6 +150,7 @@ impl Evaluator<'_> {
         if let Some(why) = function.refusal_in(self.setting) {
             return Err(why.into());
         }
+        let span = self.enclosing_call.unwrap_or(span);
         let is_secret = arguments.iter().any(|argument| !argument.deep_marks().is_empty());
         let (mut marks, mut is_unknown) = (Marks::empty(), false);
         for (index, argument) in arguments.iter_mut().enumerate() {

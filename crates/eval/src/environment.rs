@@ -7,6 +7,9 @@ use planscope_value::{EcoString, Value};
 use crate::functions::Caches;
 use crate::limits::{Limit, MAX_STEPS};
 
+/// Where made-up absolute paths start.
+pub(crate) const STAND_IN_TOP_FOLDER: &str = "/planscope/";
+
 /// What the names in an expression stand for.
 pub trait Scope {
     /// The value that a traversal starts with, and how many of the steps after its root that took.
@@ -57,6 +60,12 @@ impl<'a> Environment<'a> {
             steps: Cell::new(0),
             approximations: RefCell::default(),
         }
+    }
+
+    /// The absolute path of the root module (`path.cwd`), or else a stand-in that the file functions
+    /// understand.
+    pub fn working_folder(&self) -> String {
+        self.files.working_folder().unwrap_or_else(|| format!("{STAND_IN_TOP_FOLDER}project/folder/root"))
     }
 
     /// The calls so far whose result may not be Terraform's, each with a sentence on why.

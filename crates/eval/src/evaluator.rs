@@ -18,6 +18,8 @@ pub struct Evaluator<'a> {
     pub(crate) fatal_errors: Vec<Diagnostic>,
     /// Whether errors are likely to be withdrawn, so that suggestions are not worth their time.
     pub(crate) is_trying: bool,
+    /// The call that renders this template, whose own spans point into no file.
+    pub(crate) enclosing_call: Option<Span>,
     /// The operand to blame if the expression under way turns out unknown.
     cause: Option<Value>,
 }
@@ -52,7 +54,17 @@ impl<'a> Evaluator<'a> {
         setting: Setting,
     ) -> Self {
         let (bindings, errors, fatal_errors) = Default::default();
-        Self { environment, scope, setting, bindings, errors, fatal_errors, is_trying: false, cause: None }
+        Self {
+            environment,
+            scope,
+            setting,
+            bindings,
+            errors,
+            fatal_errors,
+            is_trying: false,
+            enclosing_call: None,
+            cause: None,
+        }
     }
 
     pub fn eval(&mut self, expr: &Expr) -> Value {

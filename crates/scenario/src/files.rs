@@ -16,6 +16,16 @@ pub trait Files {
 
     /// The entries directly inside a folder, sorted by name; none if there is no such folder.
     fn list(&self, folder: &str) -> Vec<DirEntry>;
+
+    /// The absolute path of the root module, if it is on a disk.
+    fn working_folder(&self) -> Option<String> {
+        None
+    }
+
+    /// What `~` stands for, if the files are on a disk.
+    fn home_folder(&self) -> Option<String> {
+        None
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -28,8 +28,9 @@ pub(crate) fn push_go_quoted(out: &mut String, text: &str) {
     out.push('"');
 }
 
-/// Rust escapes the same categories as Go, and combining marks too unless they follow a letter.
-fn is_printable(character: char) -> bool {
+/// Whether Go prints a character beyond ASCII without an escape.
+pub fn is_printable(character: char) -> bool {
+    // Rust escapes the same categories, and combining marks too unless they follow a letter.
     String::from_iter(['a', character]).escape_debug().count() == 2
 }
 

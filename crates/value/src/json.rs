@@ -1,7 +1,5 @@
 //! Values and types in the JSON forms of state files, plans and provider schemas.
 
-use std::fmt::Write;
-
 use serde_json::{Value as Json, json};
 
 use crate::{Data, Number, Step, Type, Value, ValueError, convert};
@@ -147,7 +145,7 @@ impl Value {
         for character in self.to_json().to_string().chars() {
             match character {
                 '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                    drop(write!(text, "\\u{:04x}", u32::from(character)))
+                    text += &format!("\\u{:04x}", u32::from(character))
                 }
                 _ => text.push(character),
             }

@@ -18,7 +18,7 @@ mod walk;
 pub use containers::{Entries, Items};
 pub use convert::{convert, is_convertible};
 pub use ecow::{EcoString, eco_format};
-pub use go_syntax::{GoSyntax, go_quote};
+pub use go_syntax::{GoSyntax, go_quote, is_printable};
 pub use marks::Marks;
 pub use number::{Number, NumberError};
 pub use path::{Path, Step, ValueError};

@@ -1,8 +1,15 @@
 //! The built-in functions, and those of the providers that Planscope models.
 
+mod aws;
+mod charsets;
 mod conversion;
 mod definition;
+mod encoding;
+mod files;
 mod format;
+mod glob;
+mod gzip;
+mod hashes;
 mod invocation;
 mod maps;
 mod network;
@@ -10,9 +17,15 @@ mod numbers;
 mod queries;
 mod re2;
 mod regex;
+mod rsa;
 mod sequences;
 mod sets;
 mod strings;
+mod templates;
+mod tfvars;
+mod time;
+mod timestamp;
+mod yaml;
 
 use std::sync::LazyLock;
 
@@ -28,6 +41,14 @@ type Outcome = Result<planscope_value::Value, Failure>;
 
 const BUILT_IN: &[&[Function]] = &[
     conversion::FUNCTIONS,
+    charsets::FUNCTIONS,
+    encoding::FUNCTIONS,
+    files::FUNCTIONS,
+    hashes::FUNCTIONS,
+    rsa::FUNCTIONS,
+    templates::FUNCTIONS,
+    time::FUNCTIONS,
+    yaml::FUNCTIONS,
     format::FUNCTIONS,
     maps::FUNCTIONS,
     network::FUNCTIONS,
@@ -39,7 +60,7 @@ const BUILT_IN: &[&[Function]] = &[
     strings::FUNCTIONS,
 ];
 
-const PROVIDERS: &[(&str, &[Function])] = &[];
+const PROVIDERS: &[(&str, &[Function])] = &[("aws", aws::FUNCTIONS), ("terraform", tfvars::FUNCTIONS)];
 
 /// Stands in for any function of a provider that is not among [`PROVIDERS`].
 pub(crate) static UNMODELLED: Function =
@@ -52,6 +73,7 @@ pub(crate) static UNMODELLED: Function =
 #[derive(Default)]
 pub(crate) struct Caches {
     patterns: regex::Cache,
+    templates: templates::Cache,
 }
 
 /// A function as an editor offers it.
