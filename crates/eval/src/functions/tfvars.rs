@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use planscope_syntax::{Span, is_identifier, parse_body};
+use planscope_syntax::{Sources, is_identifier, parse_file};
 use planscope_value::{Data, Value, is_printable};
 
 use super::strings::{count_characters, text};
@@ -43,8 +43,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn decode(call: &mut Call) -> Outcome {
     let mut evaluator = Evaluator::in_setting(call.evaluator.environment, None, Setting::Constant);
-    let attributes = parse_body(call.text(0), Span::default(), &mut evaluator.errors)
-        .read_attributes(&mut evaluator.errors);
+    let mut sources = Sources::default();
+    let file = sources.add("<decode_tfvars>", call.text(0));
+    let attributes = parse_file(&sources, file, &mut evaluator.errors).read_attributes(&mut evaluator.errors);
     let object = Value::object(
         attributes.into_iter().map(|attribute| (attribute.name, evaluator.eval(&attribute.expr))),
     );
