@@ -91,6 +91,8 @@ need_site_tools() {
   need_trunk
   need_wasm_opt
   need_wasm_bindgen
+  # Trunk runs offline, so that it never downloads tools of its own; Cargo under it then cannot either.
+  cargo fetch --locked
 }
 
 # Without a Chromium on PATH or in $CHROMIUM, the tests use Playwright's own.
