@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Write};
 
 use ecow::{EcoString, EcoVec};
+use planscope_provider::schema::SchemaKind;
 use planscope_syntax::{Span, StepKind, Traversal, parse_expression};
 use planscope_value::{Value, go_quote};
 
@@ -55,6 +56,16 @@ pub struct ProviderSource {
     pub host: EcoString,
     pub namespace: EcoString,
     pub name: EcoString,
+}
+
+impl Mode {
+    pub fn schema_kind(self) -> SchemaKind {
+        match self {
+            Self::Data => SchemaKind::DataSource,
+            Self::Ephemeral => SchemaKind::Ephemeral,
+            Self::Managed => SchemaKind::Resource,
+        }
+    }
 }
 
 impl InstanceKey {
@@ -156,6 +167,16 @@ impl AddressPattern {
     pub fn instance(&self) -> Option<InstanceAddress> {
         let (resource, key) = self.resource.clone()?;
         Some(InstanceAddress { module: self.module.clone(), resource, key })
+    }
+
+    pub fn without_keys(&self) -> Self {
+        let resource = self.resource.clone().map(|(name, _)| (name, InstanceKey::None));
+        Self { module: self.module.without_keys(), resource }
+    }
+
+    /// The same address, for a pattern that is written in the module at `base`.
+    pub fn inside(&self, base: &ModuleAddress) -> Self {
+        Self { module: ModuleAddress(base.0.iter().chain(&self.module.0).cloned().collect()), ..self.clone() }
     }
 
     /// The key at the very end.

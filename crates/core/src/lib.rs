@@ -1,12 +1,25 @@
 //! Terraform's own side of a run: modules, validation, the graph, plan, apply and their checks.
 
 mod address;
+mod assumed;
 pub mod config;
 mod consistency;
+mod cycle;
+mod form;
+mod frames;
+mod graph;
+mod ignore_changes;
 mod plan;
 mod proposal;
+mod providers;
+mod provisioners;
+mod reference;
+mod relevance;
 mod run;
+mod schema_paths;
+mod scope;
 mod state;
+mod walk;
 
 pub use address::{
     AddressPattern, InstanceAddress, InstanceKey, Mode, ModuleAddress, ProviderSource, ResourceName,
@@ -14,6 +27,7 @@ pub use address::{
 pub use consistency::{
     Inconsistency, InconsistencyKind, elements_correlate, incompatibilities, invalidities,
 };
+pub use cycle::{Host, run};
 pub use plan::*;
 pub use proposal::{pair_set_elements, propose};
 pub use run::{Run, Step};

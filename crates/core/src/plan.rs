@@ -10,7 +10,7 @@ use planscope_syntax::Span;
 use planscope_value::{Path, Value};
 
 use crate::config::Resource;
-use crate::{Inconsistency, InstanceAddress, Mode, ModuleAddress, ProviderSource, State};
+use crate::{Inconsistency, InstanceAddress, Mode, ModuleAddress, ObjectKey, ProviderSource, State};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -208,6 +208,40 @@ pub struct FinalPlan {
     pub stages: Rc<Stages>,
     /// Where it departs from the first plan. With any, the apply of this instance failed.
     pub inconsistencies: Vec<Inconsistency>,
+}
+
+impl ResourceChange {
+    pub(crate) fn new(
+        address: InstanceAddress,
+        provider: ProviderSource,
+        schema: Rc<ResourceSchema>,
+        action: Action,
+        before: Value,
+        after: Value,
+    ) -> Self {
+        Self {
+            address,
+            previous_address: None,
+            deposed: None,
+            provider,
+            schema,
+            declaration: None,
+            action,
+            reason: None,
+            stored: before.clone(),
+            before,
+            after,
+            replace_paths: vec![],
+            importing: None,
+            stages: None,
+            waits_for: None,
+        }
+    }
+
+    /// The object in the state that this is about.
+    pub fn key(&self) -> ObjectKey {
+        ObjectKey { address: self.address.clone(), deposed: self.deposed.clone() }
+    }
 }
 
 impl Action {

@@ -39,6 +39,15 @@ impl Path {
 }
 
 impl Step {
+    /// The key that a loop over the container sees.
+    pub fn to_value(&self) -> Value {
+        match self {
+            Self::Attribute(name) | Self::Key(name) => Value::string(name.clone()),
+            Self::Index(index) => Value::number(*index),
+            Self::Element(element) => element.clone(),
+        }
+    }
+
     /// The name of an attribute or the key of a map element.
     pub fn name(&self) -> Option<&str> {
         match self {

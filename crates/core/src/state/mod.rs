@@ -1,14 +1,19 @@
 //! What Terraform remembers between runs.
 
+mod file;
+mod moves;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ecow::EcoString;
 use planscope_provider::schema::ResourceSchema;
-use planscope_value::{Path, Value};
+use planscope_value::{Marks, Path, Value};
 use serde_json::Value as Json;
 
-use crate::{InstanceAddress, ModuleAddress, ProviderSource};
+pub(crate) use moves::{MoveStatement, apply_moves, move_statements};
+
+use crate::{InstanceAddress, InstanceKey, ModuleAddress, ProviderSource, ResourceName};
 
 #[derive(Clone, Debug, Default)]
 pub struct State {
@@ -53,6 +58,51 @@ pub struct ProviderAddress {
     pub module: ModuleAddress,
     pub source: ProviderSource,
     pub alias: Option<EcoString>,
+}
+
+impl Object {
+    /// The attributes with their sensitive marks. Before a plan has decoded them, their types are
+    /// those of plain JSON.
+    pub fn value(&self) -> Value {
+        match &self.attributes {
+            Attributes::Decoded { value, .. } => value.clone(),
+            Attributes::Stored { json, sensitive, .. } => {
+                with_sensitive(Value::from_plain_json(json).unwrap_or(Value::NULL), sensitive)
+            }
+        }
+    }
+}
+
+impl Attributes {
+    /// As a file holds them: the JSON, the version of its schema, and the sensitive places.
+    pub fn stored(&self) -> (Rc<Json>, u32, Vec<Path>) {
+        match self {
+            Self::Stored { json, schema_version, sensitive } => {
+                (json.clone(), *schema_version, sensitive.clone())
+            }
+            Self::Decoded { value, schema } => (
+                Rc::new(value.to_typed_json(schema.block.implied_type())),
+                schema.version,
+                value.marked_paths(Marks::SENSITIVE),
+            ),
+        }
+    }
+}
+
+pub(crate) fn with_sensitive(value: Value, paths: &[Path]) -> Value {
+    paths.iter().fold(value, |value, path| value.marked_at(path, Marks::SENSITIVE))
+}
+
+/// The entries of one resource in one instance of a module.
+pub(crate) fn of_resource<'a, T>(
+    entries: &'a BTreeMap<ObjectKey, T>,
+    module: &'a ModuleAddress,
+    resource: &'a ResourceName,
+) -> impl Iterator<Item = (&'a ObjectKey, &'a T)> {
+    let first =
+        InstanceAddress { module: module.clone(), resource: resource.clone(), key: InstanceKey::None };
+    let is_ours = move |key: &ObjectKey| key.address.module == *module && key.address.resource == *resource;
+    entries.range(ObjectKey::current(first)..).take_while(move |(key, _)| is_ours(key))
 }
 
 impl ObjectKey {

@@ -1,0 +1,168 @@
+//! The whole cycle for each revision in turn: validate, plan, apply, plan again.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use planscope_provider::Cloud;
+use planscope_provider::pack::catalogue::Listing;
+use planscope_scenario::report::{Status, StepKind};
+use planscope_scenario::{Assumption, AssumptionKind, Files, Revision, Scenario};
+use planscope_syntax::Diagnostic;
+
+use crate::config::Config;
+use crate::graph::Graph;
+use crate::providers::{PackSource, Providers, Request};
+use crate::walk::{self, Setting, Trail};
+use crate::{Run, State, Step};
+
+/// What a run needs from outside its scenario.
+pub struct Host<'a> {
+    pub packs: PackSource<'a>,
+    /// The files of each revision, where they are not the revision's own.
+    pub files: &'a [&'a dyn Files],
+    /// Where each revision stops. `Replan` runs the whole cycle.
+    pub last_step: StepKind,
+}
+
+/// Runs a scenario, or names the packs to fetch first.
+///
+/// A failed validation or plan ends the run. After a failed apply, the next revision starts from
+/// the partial state.
+pub fn run(scenario: &Scenario, host: &Host) -> Result<Run, Vec<Listing>> {
+    let files_of = |index: usize| host.files.get(index).copied().unwrap_or(&scenario.revisions[index]);
+    let start = match scenario.revisions.first() {
+        Some(_) if host.last_step != StepKind::Validate => starting_state(scenario, files_of(0)),
+        _ => Ok(State::default()),
+    };
+    let mut state = start.clone().unwrap_or_default();
+    let mut run = Run { steps: vec![], providers: vec![], cloud: Cloud::new(state.serial) };
+    for (index, revision) in scenario.revisions.iter().enumerate() {
+        let config = Rc::new(Config::load(revision, files_of(index)));
+        let request = Request {
+            index,
+            revision,
+            config: &config,
+            state: &state,
+            tweaks: &scenario.tweaks,
+            packs: host.packs,
+        };
+        let mut providers = Providers::choose(&request);
+        if !providers.missing.is_empty() {
+            return Err(providers.missing);
+        }
+        run.providers.append(&mut providers.choices);
+        let graph = Rc::new(Graph::new(config, &providers, &state));
+        let setting = Setting { scenario, revision, files: files_of(index), graph: &graph };
+        let mut cycle = Cycle { index, setting, graph: &graph, run: &mut run, said: BTreeSet::new() };
+        let next = cycle.validate(providers.assumptions).filter(|()| host.last_step != StepKind::Validate);
+        match next.and_then(|()| cycle.plan_and_apply(start.as_ref().err(), state, host.last_step)) {
+            Some(next) => state = next,
+            None => break,
+        }
+    }
+    Ok(run)
+}
+
+fn starting_state(scenario: &Scenario, files: &dyn Files) -> Result<State, String> {
+    let workspace = &scenario.revisions[0].options.workspace;
+    let path = match workspace.as_str() {
+        "default" => "terraform.tfstate".to_owned(),
+        other => format!("terraform.tfstate.d/{other}/terraform.tfstate"),
+    };
+    match &scenario.state {
+        Some(text) => State::parse(text),
+        None => {
+            let bytes = files.read(&path).unwrap_or_default();
+            State::parse(
+                str::from_utf8(&bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))?,
+            )
+        }
+    }
+}
+
+struct Cycle<'a> {
+    index: usize,
+    setting: Setting<'a>,
+    graph: &'a Rc<Graph>,
+    run: &'a mut Run,
+    /// The assumptions that an earlier step has already stated.
+    said: BTreeSet<(AssumptionKind, String, String)>,
+}
+
+impl Cycle<'_> {
+    fn validate(&mut self, about_providers: Vec<Assumption>) -> Option<()> {
+        let config = &self.graph.config;
+        let mut diagnostics = config.diagnostics.clone();
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.extend_from_slice(&self.graph.diagnostics);
+        }
+        let trail = (!diagnostics.iter().any(Diagnostic::is_error)).then(|| walk::validate(self.setting));
+        let step = self.push(StepKind::Validate, diagnostics, trail);
+        step.assumptions.splice(0..0, config.assumptions.iter().cloned().chain(about_providers));
+        (step.status() != Status::Error).then_some(())
+    }
+
+    /// The state for the next revision, if there is to be one.
+    fn plan_and_apply(
+        &mut self,
+        state_error: Option<&String>,
+        state: State,
+        last_step: StepKind,
+    ) -> Option<State> {
+        let revision: &Revision = self.setting.revision;
+        let drift = revision.drift.iter().filter_map(|(address, drift)| {
+            Some(Diagnostic::error("Invalid drift", self.run.cloud.drift(address, drift).err()?))
+        });
+        let errors: Vec<_> = state_error
+            .map(|why| Diagnostic::error("Failed to load state", why))
+            .into_iter()
+            .chain(drift)
+            .collect();
+        if !errors.is_empty() {
+            self.push(StepKind::Plan, errors, None);
+            return None;
+        }
+        let round = u32::try_from(state.serial * 2).unwrap_or_default();
+        let (plan, mut trail) =
+            walk::plan(self.setting, round, state, &mut self.run.cloud, &revision.options.replace);
+        let (plan, providers) = (Rc::new(plan), std::mem::take(&mut trail.providers));
+        self.push(StepKind::Plan, vec![], Some(trail)).plan = Some(plan.clone());
+        if plan.errored || last_step == StepKind::Plan {
+            return None;
+        }
+
+        let (applied, trail) = walk::apply(self.setting, round, &plan, providers, &mut self.run.cloud);
+        let state = applied.state.clone();
+        let step = self.push(StepKind::Apply, vec![], Some(trail));
+        (step.plan, step.applied) = (Some(plan), Some(applied));
+        if step.status() != Status::Error && last_step == StepKind::Replan {
+            let (plan, trail) = walk::plan(self.setting, round + 1, state.clone(), &mut self.run.cloud, &[]);
+            self.push(StepKind::Replan, vec![], Some(trail)).plan = Some(Rc::new(plan));
+        }
+        Some(state)
+    }
+
+    fn push(&mut self, kind: StepKind, diagnostics: Vec<Diagnostic>, trail: Option<Trail>) -> &mut Step {
+        let Revision { terraform, options, .. } = self.setting.revision;
+        let mut step = Step {
+            revision: self.index,
+            kind,
+            terraform: *terraform,
+            options: options.clone(),
+            config: self.graph.config.clone(),
+            diagnostics,
+            assumptions: vec![],
+            plan: None,
+            applied: None,
+            data: vec![],
+            values: None,
+        };
+        if let Some(Trail { diagnostics, mut assumptions, data, frames, .. }) = trail {
+            assumptions.retain(|new| self.said.insert((new.kind, new.subject.clone(), new.message.clone())));
+            step.diagnostics.extend(diagnostics);
+            (step.assumptions, step.data, step.values) =
+                (assumptions, data, Some((self.graph.clone(), frames)));
+        }
+        self.run.steps.push_mut(step)
+    }
+}

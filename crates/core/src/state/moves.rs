@@ -1,0 +1,195 @@
+//! Re-addressing the objects in a state, as `moved` blocks and changes of `count` ask.
+
+use std::collections::BTreeMap;
+
+use planscope_syntax::{Diagnostic, Span};
+
+use super::{ObjectKey, State};
+use crate::config::{Config, ModuleId, Repetition};
+use crate::graph::dependency_order;
+use crate::{AddressPattern, InstanceAddress, InstanceKey, Mode, ModuleAddress};
+
+/// A `moved` block. Its addresses are relative to each instance of its module.
+pub struct MoveStatement<'a> {
+    pub module: ModuleId,
+    pub span: Span,
+    pub from: &'a AddressPattern,
+    pub to: &'a AddressPattern,
+    base: &'a ModuleAddress,
+}
+
+/// The `moved` blocks of all modules, each after those that lead to it.
+pub fn move_statements<'a>(config: &'a Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<MoveStatement<'a>> {
+    let declared = config.modules.iter().enumerate().flat_map(|(module, place)| {
+        let base = &place.address;
+        place.module.moved.iter().map(move |moved| MoveStatement {
+            module,
+            span: moved.span,
+            from: &moved.from,
+            to: &moved.to,
+            base,
+        })
+    });
+    let statements: Vec<_> = declared.collect();
+    let others = |index: usize| statements.iter().enumerate().filter(move |(other, _)| *other != index);
+    let needs: Vec<Vec<usize>> = (0..statements.len())
+        .map(|index| {
+            others(index).filter(|(_, other)| other.leads_to(&statements[index])).map(|(at, _)| at).collect()
+        })
+        .collect();
+    for (index, statement) in statements.iter().enumerate() {
+        let same_module = statements[..index].iter().filter(|earlier| earlier.module == statement.module);
+        diagnostics.extend(statement.conflict(same_module, config).map(|error| error.at(statement.span)));
+    }
+    let order = dependency_order(statements.len(), |index| &needs[index]);
+    for cycle in order.iter().filter(|group| group.len() > 1) {
+        let places: Vec<_> =
+            cycle.iter().map(|index| config.sources.place(statements[*index].span)).collect();
+        let detail = format!("The moves at {} lead back to where they start.", places.join(", "));
+        diagnostics.push(Diagnostic::error("Cyclic dependency in move statements", detail));
+    }
+    let mut statements: Vec<_> = statements.into_iter().map(Some).collect();
+    order.into_iter().flatten().filter_map(|index| statements[index].take()).collect()
+}
+
+/// Returns the earlier address of each instance that moved.
+pub fn apply_moves(
+    config: &Config,
+    statements: &[MoveStatement],
+    state: &mut State,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeMap<InstanceAddress, InstanceAddress> {
+    let mut mover = Mover { state, previous: BTreeMap::new(), blocked: BTreeMap::new() };
+    // A module can move into a place where its own `moved` blocks then apply.
+    for _ in 0..=statements.len() {
+        let moved =
+            statements.iter().filter(|statement| mover.apply(|address| statement.destination(address)));
+        if moved.count() == 0 {
+            break;
+        }
+    }
+    mover.apply(|address| implied_destination(config, statements, address));
+    if !mover.blocked.is_empty() {
+        let lines = mover.blocked.iter().map(|(from, to)| format!("\n  - {from} could not move to {to}"));
+        let detail = format!(
+            "An object already has the new address, so these stay where they are and will be destroyed:{}",
+            lines.collect::<Vec<_>>().concat()
+        );
+        diagnostics.push(Diagnostic::warning("Unresolved resource instance address changes", detail));
+    }
+    mover.previous
+}
+
+struct Mover<'a> {
+    state: &'a mut State,
+    previous: BTreeMap<InstanceAddress, InstanceAddress>,
+    blocked: BTreeMap<InstanceAddress, InstanceAddress>,
+}
+
+impl Mover<'_> {
+    /// Whether anything moved.
+    fn apply(&mut self, destination: impl Fn(&InstanceAddress) -> Option<InstanceAddress>) -> bool {
+        let keys = self.state.objects.keys().filter(|key| !self.blocked.contains_key(&key.address));
+        let moves: Vec<_> = keys.filter_map(|key| Some((key.clone(), destination(&key.address)?))).collect();
+        let mut any = false;
+        for (from, address) in moves {
+            let to = ObjectKey { address, deposed: from.deposed.clone() };
+            if self.state.objects.contains_key(&to) {
+                self.blocked.insert(from.address, to.address);
+            } else if let Some(object) = self.state.objects.remove(&from) {
+                let first = self.previous.remove(&from.address).unwrap_or(from.address);
+                self.previous.entry(to.address.clone()).or_insert(first);
+                self.state.objects.insert(to, object);
+                any = true;
+            }
+        }
+        any
+    }
+}
+
+impl MoveStatement<'_> {
+    /// With a key on neither side, every instance moves and keeps its key.
+    pub fn moves_all_instances(&self) -> bool {
+        self.from.last_key().is_none() && self.to.last_key().is_none()
+    }
+
+    fn destination(&self, address: &InstanceAddress) -> Option<InstanceAddress> {
+        let (outer, inner) = address.module.0.split_at_checked(self.base.0.len())?;
+        if !outer.iter().map(|(call, _)| call).eq(self.base.calls()) {
+            return None;
+        }
+        let key = |found: &InstanceKey| match self.moves_all_instances() {
+            true => Some(found.clone()),
+            false => (found == self.from.last_key()).then(|| self.to.last_key().clone()),
+        };
+        let mut module = ModuleAddress(outer.iter().chain(&self.to.module.0).cloned().collect());
+        if let (Some((from, _)), Some((to, _))) = (&self.from.resource, &self.to.resource) {
+            let is_ours = *from == address.resource && self.from.module.0 == inner;
+            return is_ours.then_some(InstanceAddress {
+                module,
+                resource: to.clone(),
+                key: key(&address.key)?,
+            });
+        }
+        let ((call, _), parents) = self.from.module.0.split_last()?;
+        let ((_, found), below) =
+            inner.strip_prefix(parents)?.split_first().filter(|(step, _)| step.0 == *call)?;
+        module.0.make_mut().last_mut()?.1 = key(found)?;
+        module.0.extend_from_slice(below);
+        Some(InstanceAddress { module, ..address.clone() })
+    }
+
+    fn leads_to(&self, next: &Self) -> bool {
+        let is_whole = self.moves_all_instances() || next.moves_all_instances();
+        let overlap =
+            self.to == next.from || (is_whole && self.to.without_keys() == next.from.without_keys());
+        self.module == next.module && overlap && self.to.last_key() == next.from.last_key()
+    }
+
+    fn conflict<'a>(&self, mut earlier: impl Iterator<Item = &'a Self>, config: &Config) -> Option<Diagnostic>
+    where
+        Self: 'a,
+    {
+        if self.from == self.to {
+            let detail = format!("This moves {} to where it already is.", self.from);
+            return Some(Diagnostic::error("Redundant move statement", detail));
+        }
+        let other = earlier.find(|other| {
+            (other.from == self.from) != (other.to == self.to)
+                && other.moves_all_instances() == self.moves_all_instances()
+        })?;
+        let detail = format!(
+            "This moves {} to {}, but {} moves {} to {}. An object has one origin and one destination.",
+            self.from,
+            self.to,
+            config.sources.place(other.span),
+            other.from,
+            other.to
+        );
+        Some(Diagnostic::error("Ambiguous move statements", detail))
+    }
+}
+
+/// Adding `count` to a resource moves its object to index 0, and removing it moves that back,
+/// unless a `moved` block speaks of the resource.
+fn implied_destination(
+    config: &Config,
+    statements: &[MoveStatement],
+    address: &InstanceAddress,
+) -> Option<InstanceAddress> {
+    let module = config.module_at(crate::config::ROOT, &address.module)?;
+    let resource = config.modules[module].module.resources.get(&address.resource)?;
+    let key = match (&resource.repetition, &address.key) {
+        _ if address.resource.mode != Mode::Managed => return None,
+        (Repetition::Count(_), InstanceKey::None) => InstanceKey::Index(0),
+        (Repetition::Single, InstanceKey::Index(0)) => InstanceKey::None,
+        _ => return None,
+    };
+    let speaks_of_it = |statement: &MoveStatement| {
+        [statement.from, statement.to].iter().any(|end| {
+            end.resource.as_ref().is_some_and(|(name, _)| *name == address.resource)
+                && config.module_at(statement.module, &end.module) == Some(module)
+        })
+    };
+    (!statements.iter().any(speaks_of_it)).then(|| InstanceAddress { key, ..address.clone() })
+}

@@ -1,0 +1,137 @@
+//! `import` blocks.
+
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_eval::Phase;
+use planscope_scenario::AssumptionKind;
+use planscope_value::{Step, Type, Value, convert};
+
+use super::Walk;
+use super::resource::Instance;
+use crate::config::Import;
+use crate::frames::Place;
+use crate::graph::ResourceNode;
+use crate::schema_paths::with_schema_marks;
+use crate::{AddressPattern, InstanceAddress, InstanceKey, ModuleAddress};
+
+impl Walk<'_> {
+    /// The ids to import into the instances that a resource has in one instance of its module.
+    pub(super) fn imports(
+        &mut self,
+        node: &ResourceNode,
+        module: &ModuleAddress,
+        instances: &[Place],
+    ) -> Option<BTreeMap<InstanceKey, EcoString>> {
+        let mut ids = BTreeMap::new();
+        if self.phase() == Phase::Apply || self.revision.options.destroy {
+            return Some(ids);
+        }
+        for (declared_in, import) in &node.imports {
+            for frame in self.trail.frames.of_module(*declared_in) {
+                for place in self.import_instances(Place::new(frame), import)? {
+                    let Some((address, id)) = self.import_entry(&place, import)? else { continue };
+                    let exists = instances.iter().any(|instance| instance.key == address.key);
+                    if self.trail.frames.at(&address.module).is_none()
+                        || (address.module == *module && !exists)
+                    {
+                        let detail = format!("The configuration has no instance {address}.");
+                        return self.fail(
+                            "Configuration for import target does not exist",
+                            detail,
+                            import.to.span,
+                        );
+                    }
+                    if address.module == *module && ids.insert(address.key.clone(), id).is_some() {
+                        let summary = format!("Duplicate import configuration for \"{address}\"");
+                        return self.fail(summary, "An instance can be imported only once.", import.span);
+                    }
+                }
+            }
+        }
+        Some(ids)
+    }
+
+    /// Unlike a resource's, an import's `for_each` may be any collection.
+    fn import_instances(&mut self, place: Place, import: &Import) -> Option<Vec<Place>> {
+        let Some(expr) = &import.for_each else { return Some(vec![place]) };
+        let collection = self.eval(&place, expr)?;
+        if self.phase() == Phase::Validate && !collection.is_wholly_known() {
+            return Some(vec![Place { each: Some((Value::dynamic(), Value::dynamic())), ..place }]);
+        }
+        if !collection.is_wholly_known()
+            || collection.is_null()
+            || collection.ty().is_primitive()
+            || !collection.marks().is_empty()
+        {
+            let detail =
+                "An import's `for_each` must be a collection that is wholly known, and not sensitive.";
+            return self.fail("Invalid for_each argument", detail, expr.span);
+        }
+        let instance = |(step, value): (Step, &Value)| Place {
+            each: Some((step.to_value(), value.clone())),
+            ..place.clone()
+        };
+        Some(collection.children().map(instance).collect())
+    }
+
+    /// Validation checks the arguments, and gets no entry.
+    fn import_entry(
+        &mut self,
+        place: &Place,
+        import: &Import,
+    ) -> Option<Option<(InstanceAddress, EcoString)>> {
+        let (expr, what) = import
+            .id
+            .as_ref()
+            .map(|id| (id, "id"))
+            .or(import.identity.as_ref().map(|id| (id, "identity")))?;
+        let value = self.eval(place, expr)?;
+        let is_validation = self.phase() == Phase::Validate;
+        let id = match convert(&value, &Type::String) {
+            _ if is_validation && !value.is_wholly_known() => return Some(None),
+            _ if !value.is_wholly_known() || !value.deep_marks().is_empty() => None,
+            Ok(id) => id.as_string().filter(|id| !id.is_empty()).cloned(),
+            // An identity names the object by several attributes. Its id is usually one of them.
+            Err(_) if what == "identity" => {
+                value.get("id").or(value.values().next()).and_then(Value::as_string).cloned()
+            }
+            Err(_) => None,
+        };
+        let Some(id) = id else {
+            let detail =
+                format!("The {what} must be known when planning, not null or empty, and not sensitive.");
+            return self.fail(format!("Invalid import {what} argument"), detail, expr.span);
+        };
+        if is_validation {
+            return Some(None);
+        }
+        let relative = AddressPattern::from_traversal(&self.with_keys_evaluated(place, &import.to)?).ok()?;
+        Some(Some((relative.inside(self.module_address(place)).instance()?, id)))
+    }
+
+    pub(super) fn import(&mut self, instance: &Instance, id: &str, config: &Value) -> Option<Value> {
+        let address = instance.address.to_string();
+        let imported = match self.configured(instance)?.import(
+            instance.schema,
+            &address,
+            id,
+            &config.unmarked_deep(),
+            self.cloud,
+        ) {
+            Ok(imported) => with_schema_marks(&instance.schema.block, imported),
+            Err(problem) => return self.report_problems(&instance.address, None, [problem]).and(None),
+        };
+        if instance.provider.provider.pack().is_some() {
+            let message = "Planscope can't see the real object, so it imports one made up from the id and the configuration.";
+            self.assume(
+                AssumptionKind::StandInData,
+                address,
+                message.to_owned(),
+                Some(instance.declaration.span),
+            );
+        }
+        self.store(instance, imported.clone());
+        Some(imported)
+    }
+}

@@ -1,0 +1,233 @@
+//! `terraform plan`.
+
+use std::mem::take;
+
+use ecow::EcoString;
+use planscope_eval::Phase;
+use planscope_provider::Cloud;
+use planscope_provider::schema::{Facts, Probing};
+use planscope_scenario::AssumptionKind;
+use planscope_syntax::Diagnostic;
+use planscope_value::Value;
+
+use super::resource::Instance;
+use super::{Setting, Trail, Walk};
+use crate::config::ROOT;
+use crate::graph::{Item, NodeKind};
+use crate::state::{apply_moves, move_statements};
+use crate::{
+    Action, AddressPattern, ObjectKey, OutputChange, Plan, Reason, ResourceChange, State, assumed, relevance,
+};
+
+/// `replace` holds the addresses of `-replace`, which a plan that follows an apply leaves out.
+pub fn plan(
+    setting: Setting,
+    round: u32,
+    state: State,
+    cloud: &mut Cloud,
+    replace: &[String],
+) -> (Plan, Trail) {
+    let Setting { graph, revision, .. } = setting;
+    let mut walk = Walk::new(setting, Phase::Plan, round, state, cloud);
+    walk.report_all(graph.config.input_diagnostics.iter().cloned());
+    walk.targets = walk.addresses("target", &revision.options.target);
+    walk.planning.replace = walk
+        .addresses("force-replace address", replace)
+        .iter()
+        .filter_map(AddressPattern::instance)
+        .collect();
+    if !walk.targets.is_empty() {
+        let detail = "Only the targets and what they depend on are planned, so other changes may be waiting.";
+        walk.report(Diagnostic::warning("Resource targeting is in effect", detail));
+    }
+    let mut diagnostics = vec![];
+    let statements = move_statements(&graph.config, &mut diagnostics);
+    walk.planning.previous = apply_moves(&graph.config, &statements, &mut walk.state, &mut diagnostics);
+    walk.report_all(diagnostics);
+
+    if walk.errors == 0 {
+        let mut selected = graph.selected_by(&walk.targets);
+        if revision.options.destroy && walk.state.objects.is_empty() {
+            selected.fill(false);
+        }
+        // An object that is only in the state needs its provider as well.
+        let providers =
+            walk.state.objects.values().filter_map(|object| graph.find_provider(&object.provider));
+        graph.closure(providers, |_| false).into_iter().for_each(|id| selected[id] = true);
+        walk.run(&selected);
+        walk.check_moves(&statements);
+        walk.plan_removals();
+    }
+    let plan = walk.take_plan();
+    (plan, walk.finish())
+}
+
+impl Walk<'_> {
+    pub(super) fn addresses(&mut self, what: &str, texts: &[String]) -> Vec<AddressPattern> {
+        let parse = |text: &String| {
+            let refuse = |why| self.report(Diagnostic::error(format!("Invalid {what} {text:?}"), why));
+            AddressPattern::parse(text).map_err(refuse).ok()
+        };
+        texts.iter().filter_map(parse).collect()
+    }
+
+    pub(super) fn plan_instance(&mut self, instance: &Instance, import: Option<EcoString>) -> Option<Value> {
+        let Instance { address, schema, node, .. } = instance;
+        let key = ObjectKey::current(address.clone());
+        self.planning.claimed.insert(address.clone());
+        self.refuse_self_reference(instance)?;
+        let import = import.filter(|_| !self.state.objects.contains_key(&key));
+        let tainted = self.state.objects.get(&key).is_some_and(|object| object.tainted);
+        let mut prior = self.prior(&key, node.provider, schema)?;
+        let triggered = self.is_triggered(instance)?;
+        self.preconditions(instance)?;
+        let arguments = self.arguments(instance)?;
+        if let Some(id) = &import {
+            prior.refreshed = self.import(instance, id, &arguments.value)?;
+        }
+
+        let requested = self.planning.replace.contains(address).then_some(Reason::ReplaceByRequest);
+        let forced = triggered.then_some(Reason::ReplaceByTriggers).or(requested);
+        let mut change = if tainted && !prior.refreshed.is_null() {
+            let (action, reason) = (instance.replacement(), Some(Reason::ReplaceBecauseTainted));
+            let creation = self.decide(instance, &instance.null(), arguments, None)?;
+            ResourceChange { action, reason, before: prior.refreshed, ..creation }
+        } else {
+            self.decide(instance, &prior.refreshed, arguments, forced)?
+        };
+        (change.stored, change.importing) = (prior.stored, import);
+        self.note_unprobed(instance, &change);
+        let (after, action) = (change.after.clone(), change.action);
+        self.add_change(instance, change);
+        if action.is_replace() && !self.revision.options.destroy {
+            self.refuse_protected(address, instance.declaration)?;
+        }
+        self.postconditions(instance, after)
+    }
+
+    /// Postconditions and provisioners may name their own resource; its arguments may not.
+    pub(super) fn refuse_self_reference(&mut self, instance: &Instance) -> Option<()> {
+        let references = &self.graph.nodes[instance.id].references;
+        for (traversal, _) in references.iter().filter(|(_, target)| *target == instance.id) {
+            if instance.form.traversals().iter().any(|written| written.span == traversal.span) {
+                let detail = format!(
+                    "The arguments of {} can't be worked out from itself.",
+                    instance.declaration.name
+                );
+                return self.fail("Self-referential block", detail, traversal.span);
+            }
+        }
+        Some(())
+    }
+
+    fn note_unprobed(&mut self, instance: &Instance, change: &ResourceChange) {
+        let (schema, Some(stages)) = (instance.schema, &change.stages) else { return };
+        if instance.node.is_schemaless || change.action == Action::NoOp || schema.probing == Probing::Full {
+            return;
+        }
+        let is_set = |name: &str| {
+            stages.config.get(name).is_some_and(|value| {
+                !value.is_null() && (value.element_count() > 0 || !value.ty().is_collection())
+            })
+        };
+        let is_probed = |facts: &Facts| {
+            if change.action == Action::Create { facts.probed.create } else { facts.probed.update }
+        };
+        let unprobed =
+            schema.block.members().filter(|member| !is_probed(member.facts()) && is_set(member.name()));
+        let unprobed: Vec<_> = unprobed.map(|member| format!("`{}`", member.name())).collect();
+        let message = match schema.probing {
+            Probing::SchemaOnly => {
+                "Only its schema is known: the plan may lack defaults, and may miss a replacement.".to_owned()
+            }
+            _ if unprobed.is_empty() => return,
+            _ => format!(
+                "It is not known what the provider fills in for {}, or whether a change there forces a replacement.",
+                unprobed.join(", ")
+            ),
+        };
+        self.assume(AssumptionKind::Unprobed, &schema.name, message, Some(instance.declaration.type_span));
+    }
+
+    fn take_plan(&mut self) -> Plan {
+        let mut changes: Vec<_> = take(&mut self.planning.changes).into_values().collect();
+        let mut drift = take(&mut self.planning.drift);
+        drift.sort_by(|a, b| a.address.cmp(&b.address));
+        for change in changes.iter_mut().chain(&mut drift) {
+            change.previous_address =
+                self.planning.previous.get(&change.address).filter(|old| **old != change.address).cloned();
+        }
+        let root = &self.trail.frames[0];
+        let variables = self.graph.config.modules[ROOT].module.variables.keys().filter_map(|name| {
+            Some((
+                name.clone(),
+                root.values.get(&self.graph.find(ROOT, Item::Variable(name.clone()))?)?.clone(),
+            ))
+        });
+        let mut plan = Plan {
+            changes,
+            drift,
+            relevant_attributes: vec![],
+            outputs: self.output_changes(),
+            variables: variables.collect(),
+            checks: self.check_results(),
+            prior_state: take(&mut self.state),
+            is_destroy: self.revision.options.destroy,
+            errored: self.errors > 0,
+            unknown_repetitions: take(&mut self.planning.unknown_repetitions),
+        };
+        plan.relevant_attributes = relevance::drifted_and_used(self.graph, &plan);
+        plan
+    }
+
+    /// The root module's outputs that this walk evaluated, each as the state would hold it.
+    pub(super) fn root_outputs(&self) -> impl Iterator<Item = (&EcoString, Value)> {
+        self.trail.frames[0].values.iter().filter_map(|(id, value)| match &self.graph.nodes[*id].kind {
+            NodeKind::Output(output) => {
+                let before = self.state.outputs.get(&output.name).cloned().unwrap_or(Value::NULL);
+                Some((
+                    &output.name,
+                    assumed::unchanged_from(&before, value).unmarked_deep().marked(value.marks()),
+                ))
+            }
+            _ => None,
+        })
+    }
+
+    fn output_changes(&self) -> Vec<OutputChange> {
+        let declared = &self.graph.config.modules[ROOT].module.outputs;
+        let is_destroy = self.revision.options.destroy;
+        let change = |name: &EcoString, after: Option<Value>| {
+            let before = self.state.outputs.get(name);
+            let action = match (before, &after) {
+                (_, None) => Action::Delete,
+                (None, Some(after)) if after.is_null() => Action::NoOp,
+                (None, Some(_)) => Action::Create,
+                (Some(before), Some(after)) if before.is_equal(after) && before.marks() == after.marks() => {
+                    Action::NoOp
+                }
+                (Some(_), Some(_)) => Action::Update,
+            };
+            let [before, after] = [before.cloned(), after].map(|value| value.unwrap_or(Value::NULL));
+            let (sensitive, span) =
+                (before.is_sensitive() || after.is_sensitive(), declared.get(name).map(|output| output.span));
+            OutputChange {
+                name: name.clone(),
+                action,
+                before: before.unmarked(),
+                after: after.unmarked(),
+                sensitive,
+                span,
+            }
+        };
+        let kept = self.root_outputs().filter(|_| !is_destroy).map(|(name, value)| change(name, Some(value)));
+        let gone = self
+            .state
+            .outputs
+            .keys()
+            .filter(|name| self.targets.is_empty() && (is_destroy || !declared.contains_key(*name)));
+        let mut changes: Vec<_> = kept.chain(gone.map(|name| change(name, None))).collect();
+        changes.sort_by(|a, b| a.name.cmp(&b.name));
+        changes
+    }
+}
