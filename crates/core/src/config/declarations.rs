@@ -231,4 +231,5 @@ pub struct Import {
     pub id: Option<Expr>,
     pub identity: Option<Expr>,
     pub for_each: Option<Expr>,
+    pub provider: Option<(ProviderRef, Span)>,
 }

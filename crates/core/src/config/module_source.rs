@@ -82,6 +82,14 @@ fn constant_text(
     constants: &Constants,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<String> {
+    if let Some(other) =
+        expr.traversals().iter().find(|found| !matches!(found.root.as_str(), "var" | "local" | "path"))
+    {
+        let detail = "Modules are installed before anything is planned, so this can use only const variables, \
+                      and local values made from them.";
+        diagnostics.push(Diagnostic::error(format!("Invalid module {argument}"), detail).at(other.span));
+        return None;
+    }
     let before = diagnostics.len();
     let value = constants.evaluate(expr, diagnostics);
     let error = match convert(&value, &Type::String) {

@@ -14,6 +14,7 @@ impl Config {
         let mut found = vec![];
         for node in &self.modules {
             check_local_names(&node.module, &mut found);
+            check_imports(&node.module, &mut found);
             check_handed_on(node, &mut found);
             let Some((parent, call)) = &node.parent else { continue };
             check_received(&self.modules[*parent].module, call, &node.module, &mut found);
@@ -80,6 +81,20 @@ fn check_local_names(module: &Module, found: &mut Vec<Diagnostic>) {
             first_name(&source).filter(|_| !module.required_providers.contains_key(name))
         {
             found.push(duplicate(&source, other, name, resource.span));
+        }
+    }
+}
+
+fn check_imports(module: &Module, found: &mut Vec<Diagnostic>) {
+    for import in &module.imports {
+        if let (Some((provider, span)), Some((name, _))) = (&import.provider, &import.to_resource.resource)
+            && module
+                .resources
+                .get(name)
+                .is_some_and(|target| !target.names_provider || target.provider != *provider)
+        {
+            let detail = "The resource's own block decides its provider. Set it there, and remove it here.";
+            found.push(Diagnostic::error("Invalid import provider argument", detail).at(*span));
         }
     }
 }

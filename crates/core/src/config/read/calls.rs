@@ -15,18 +15,6 @@ impl Reader<'_> {
         let (label, span) = (&declaration.block.labels[0], declaration.block.header);
         self.check_name(label, "Invalid module instance name");
         let (content, body) = self.split("module", &declaration.body(), &schemas::MODULE, &[]);
-        for (argument, expr) in
-            ["source", "version"].into_iter().filter_map(|name| Some((name, content.expr(name)?)))
-        {
-            let traversals = expr.traversals();
-            if let Some(other) =
-                traversals.iter().find(|found| !matches!(found.root.as_str(), "var" | "local" | "path"))
-            {
-                let detail = "Modules are installed before anything is planned, so this can use only const \
-                              variables, and local values made from them.";
-                self.error(other.span, &format!("Invalid module {argument}"), detail);
-            }
-        }
         let mut provider_spans = BTreeMap::new();
         let call = ModuleCall {
             name: label.text.clone(),

@@ -31,11 +31,8 @@ impl Reader<'_> {
             let detail = "This condition refers to nothing, so its result can never change.";
             self.error(condition.span, &format!("Invalid {} expression", block.kind), detail);
         }
-        Some(Condition {
-            span: block.header,
-            condition,
-            error_message: content.expr("error_message")?.clone(),
-        })
+        let error_message = content.expr("error_message").unwrap_or(&condition).clone();
+        Some(Condition { span: block.header, condition, error_message })
     }
 
     pub(super) fn check(&mut self, block: &Block) {

@@ -46,7 +46,8 @@ impl Reader<'_> {
     }
 
     pub(super) fn version_constraint(&mut self, expr: &Expr) -> Option<VersionConstraint> {
-        let Ok(value) = convert(&evaluate_constant(expr, self.diagnostics), &Type::String) else {
+        let value = Some(evaluate_constant(expr, self.diagnostics)).filter(Value::is_wholly_known)?;
+        let Ok(value) = convert(&value, &Type::String) else {
             self.error(
                 expr.span,
                 "Invalid version constraint",

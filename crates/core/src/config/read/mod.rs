@@ -63,9 +63,10 @@ pub(super) fn read_module(folder: Folder, config: &mut Config) -> Module {
     let overrides: Vec<_> = folder.overrides.iter().flat_map(&mut blocks).collect();
     reader.settings(&primary, &overrides);
     let mut declarations = reader.pair_overrides(primary, &overrides);
-    // These two look at the resources around them.
-    declarations.sort_by_key(|declaration| matches!(declaration.block.kind.as_str(), "check" | "import"));
+    // Of two data sources with one name, Terraform blames the one inside a check.
+    declarations.sort_by_key(|declaration| declaration.block.kind == "check");
     for declaration in &declarations {
+        reader.check_without_overrides(declaration);
         reader.declare(declaration);
     }
     for block in overrides.iter().filter(|block| block.kind == "locals") {

@@ -1,11 +1,14 @@
 //! Pairs the blocks of override files with the blocks that they change.
 
+use std::collections::BTreeMap;
+
 use ecow::EcoString;
 use planscope_syntax::{Block, Body, Expr};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::literals::quiet_text;
+use crate::config::Module;
 
 /// A top-level block, and those of override files with the same name.
 pub(super) struct Declaration {
@@ -51,7 +54,7 @@ impl Reader<'_> {
                     );
                 }
                 // Terraform takes no notice of these in an override file.
-                ("removed", _) | ("ephemeral", None) => {}
+                ("removed" | "ephemeral", _) => {}
                 (_, Some(&at)) => {
                     self.refuse_dependency_override(block);
                     declarations[at].overrides.push(block.clone());
@@ -74,6 +77,21 @@ impl Reader<'_> {
             }
         }
         declarations
+    }
+
+    /// An override cannot mend a block: it must also be valid as first written.
+    pub(super) fn check_without_overrides(&mut self, declaration: &Declaration) {
+        if declaration.overrides.is_empty() {
+            return;
+        }
+        let mut scratch = Reader {
+            diagnostics: self.diagnostics,
+            assumptions: &mut vec![],
+            module: Module::default(),
+            declared: BTreeMap::new(),
+            ..*self
+        };
+        scratch.declare(&Declaration::new(declaration.block.clone()));
     }
 
     fn refuse_dependency_override(&mut self, block: &Block) {

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use planscope_syntax::{Accessor, Block, Content, Expr, ExprKind, StepKind, Traversal};
+use planscope_syntax::{Accessor, Block, Content, Expr, ExprKind, Span, StepKind, Traversal};
 
 use super::Reader;
 use super::lifecycle::RESERVED_ROOTS;
-use crate::config::{Import, Moved, Removed, schemas};
+use crate::config::{Import, Moved, ProviderRef, Removed, schemas};
 use crate::{AddressPattern, InstanceKey, Mode};
 
 impl Reader<'_> {
@@ -29,7 +29,9 @@ impl Reader<'_> {
             let content = self.content(&lifecycle.body, &schemas::REMOVED_LIFECYCLE);
             destroy = self.flag(&content, "destroy").unwrap_or(destroy);
         }
-        let (Some(from), Some(expr)) = (self.address(&content, "from"), content.expr("from")) else { return };
+        let from = self.address(&content, "from");
+        self.removal_provisioners(&content, from.as_ref().filter(|from| from.resource.is_some()));
+        let (Some(from), Some(expr)) = (from, content.expr("from")) else { return };
         let every_instance = "A removed block stands for every instance, so its address takes no keys.";
         match &from.resource {
             _ if from.module != from.module.without_keys() => {
@@ -47,30 +49,33 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        if from.resource.is_some() {
-            let (provisioners, _) = self.provisioners(&from.to_string(), &content);
-            for provisioner in provisioners.iter().filter(|provisioner| !provisioner.on_destroy) {
-                self.error(
-                    provisioner.span,
-                    "Invalid provisioner block",
-                    "Here a provisioner needs when = destroy.",
-                );
-            }
-        } else {
-            for inner in content.blocks.iter().filter(|inner| inner.kind != "lifecycle") {
-                let summary = format!("Invalid {} block", inner.kind);
-                self.error(
-                    inner.header,
-                    &summary,
-                    "Only the removal of a resource takes this, not that of a module.",
-                );
-            }
-        }
         self.module.removed.push(Removed { span: block.header, from, destroy });
     }
 
+    fn removal_provisioners(&mut self, content: &Content, resource: Option<&AddressPattern>) {
+        let Some(resource) = resource else {
+            for inner in content.blocks.iter().filter(|inner| inner.kind != "lifecycle") {
+                let summary = format!("Invalid {} block", inner.kind);
+                self.error(inner.header, &summary, "This needs `from` to be the address of a resource.");
+            }
+            return;
+        };
+        let (provisioners, _) = self.provisioners(&resource.to_string(), content);
+        for provisioner in provisioners.iter().filter(|provisioner| !provisioner.on_destroy) {
+            self.error(
+                provisioner.span,
+                "Invalid provisioner block",
+                "Here a provisioner needs when = destroy.",
+            );
+        }
+    }
+
     pub(super) fn import(&mut self, block: &Block) {
+        let before = self.diagnostics.len();
         let content = self.content(&block.body, &schemas::IMPORT);
+        if content.expr("to").is_some() && self.diagnostics.len() > before {
+            return;
+        }
         let [id, identity, for_each] = ["id", "identity", "for_each"].map(|name| content.expr(name).cloned());
         if id.is_some() == identity.is_some() {
             self.error(block.header, "Invalid import block", "Name the object by either id or identity.");
@@ -81,7 +86,7 @@ impl Reader<'_> {
             let detail = "Write the address of a resource block, without quotes, such as aws_instance.web.";
             return self.error(written.span, "Invalid import address", detail);
         };
-        self.check_import_provider(&content, &to_resource);
+        let provider = self.import_provider(&content, &to_resource);
         if let Some(address) = to.as_traversal().and_then(|found| AddressPattern::from_traversal(&found).ok())
         {
             let summary = format!("Duplicate import configuration for {:?}", address.to_string());
@@ -94,6 +99,7 @@ impl Reader<'_> {
             id,
             identity,
             for_each,
+            provider,
         }));
     }
 
@@ -113,17 +119,14 @@ impl Reader<'_> {
             .then_some(AddressPattern { module, resource: Some((resource, InstanceKey::None)) })
     }
 
-    fn check_import_provider(&mut self, content: &Content, target: &AddressPattern) {
-        let Some(attribute) = content.attribute("provider") else { return };
-        let provider = self.provider_reference(&attribute.expr);
-        let resource = target.resource.as_ref().and_then(|(name, _)| self.module.resources.get(name));
-        if !target.module.is_root()
-            || resource
-                .is_some_and(|found| !found.names_provider || Some(&found.provider) != provider.as_ref())
-        {
-            let detail = "The resource's own block decides its provider. Set it there, and remove it here.";
+    fn import_provider(&mut self, content: &Content, target: &AddressPattern) -> Option<(ProviderRef, Span)> {
+        let attribute = content.attribute("provider")?;
+        if !target.module.is_root() {
+            let detail =
+                "A resource inside a module gets its provider from the module call. Remove this argument.";
             self.error(attribute.span(), "Invalid import provider argument", detail);
         }
+        Some((self.provider_reference(&attribute.expr)?, attribute.span()))
     }
 
     fn address(&mut self, content: &Content, name: &str) -> Option<AddressPattern> {
