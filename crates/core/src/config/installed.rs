@@ -26,7 +26,7 @@ impl InstalledModules {
         address: &ModuleAddress,
         source: &ModuleSource,
     ) -> Result<String, String> {
-        let key = address.calls().map(|call| call.as_str()).collect::<Vec<_>>().join(".");
+        let key = address.calls().map(ecow::EcoString::as_str).collect::<Vec<_>>().join(".");
         let absent = || format!("{} is not among the files", source.text);
         let record =
             self.0["Modules"].as_array().and_then(|all| all.iter().find(|record| record["Key"] == key));

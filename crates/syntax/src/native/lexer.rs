@@ -159,7 +159,7 @@ impl<'a> Lexer<'a> {
         match rest {
             [b'"', ..] => self.leave(Pair::Quote, 1),
             [b'\r' | b'\n', ..] => {
-                self.emit(Kind::BrokenLine, rest.iter().take_while(|b| is_break(b)).count())
+                self.emit(Kind::BrokenLine, rest.iter().take_while(|b| is_break(b)).count());
             }
             [b'\\'] | [b'\\', b'\r' | b'\n', ..] => self.emit(Kind::Stray, 1),
             _ => self.template(|rest| {

@@ -63,7 +63,7 @@ impl Reader<'_> {
             self.flag(content, "prevent_destroy").unwrap_or(lifecycle.prevent_destroy);
         match content.expr("ignore_changes") {
             Some(expr) if expr.as_keyword().is_some_and(|word| word == "all") => {
-                lifecycle.ignore_all_changes = true
+                lifecycle.ignore_all_changes = true;
             }
             Some(expr) => {
                 let paths = self.ignored_paths(expr);
@@ -139,7 +139,8 @@ impl Reader<'_> {
                     a key. To follow any other value, put it in the input of a terraform_data and name that.";
         let mut resources = 0;
         for traversal in expr.traversals() {
-            let summary = match (traversal.root.as_str(), traversal.attribute(0).map(|name| name.as_str())) {
+            let summary = match (traversal.root.as_str(), traversal.attribute(0).map(ecow::EcoString::as_str))
+            {
                 _ if referenced_resource(traversal).is_some() => {
                     resources += 1;
                     continue;

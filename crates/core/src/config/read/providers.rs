@@ -51,7 +51,7 @@ impl Reader<'_> {
         if !self.is_root && body.is_empty() && version.is_none() {
             self.module.empty_providers.insert(reference, span);
         } else {
-            self.module.providers.insert(reference, Rc::new(ProviderBlock { span, body, version }));
+            self.module.providers.insert(reference, Rc::new(ProviderBlock { span, version, body }));
         }
     }
 

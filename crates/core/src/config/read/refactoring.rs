@@ -45,7 +45,7 @@ impl Reader<'_> {
                 );
             }
             Some((_, key)) if !key.is_none() => {
-                self.error(expr.span, "Resource instance keys not allowed", every_instance)
+                self.error(expr.span, "Resource instance keys not allowed", every_instance);
             }
             _ => {}
         }

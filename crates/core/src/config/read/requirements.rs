@@ -47,10 +47,10 @@ impl Reader<'_> {
             match key_value.as_str() {
                 Some("source") => required.source = self.provider_source(value).unwrap_or(required.source),
                 Some("version") if quiet_text(value).is_some() => {
-                    required.version = self.version_constraint(value)
+                    required.version = self.version_constraint(value);
                 }
                 Some("version") => {
-                    self.error(value.span, "Invalid version constraint", "This must be a plain string.")
+                    self.error(value.span, "Invalid version constraint", "This must be a plain string.");
                 }
                 Some("configuration_aliases") => required.aliases = self.configuration_aliases(name, value),
                 Some(other) => {
@@ -63,7 +63,7 @@ impl Reader<'_> {
                     break;
                 }
                 None if key_value.is_known() => {
-                    self.error(key.span, "Invalid Attribute", "A key here is a name.")
+                    self.error(key.span, "Invalid Attribute", "A key here is a name.");
                 }
                 None => {}
             }

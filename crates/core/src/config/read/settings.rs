@@ -30,10 +30,10 @@ impl Reader<'_> {
             let mut claim = |kind, summary| self.claim(kind, String::new(), block.header, summary);
             match block.kind.as_str() {
                 "backend" if claim("backend", "Duplicate 'backend' configuration block") => {
-                    backend = Some(block)
+                    backend = Some(block);
                 }
                 "cloud" if claim("cloud block", "Duplicate HCP Terraform configurations") => {
-                    cloud = Some(block)
+                    cloud = Some(block);
                 }
                 "required_providers" => {
                     claim("required_providers block", "Duplicate required providers configuration");

@@ -70,7 +70,7 @@ impl Reader<'_> {
             let detail = "Since Terraform 0.12 a type takes no quotes: string, list(string) or map(string).";
             match value.as_str() {
                 Some("string" | "list" | "map") => {
-                    self.error(expr.span, "Invalid quoted type constraints", detail)
+                    self.error(expr.span, "Invalid quoted type constraints", detail);
                 }
                 Some(_) => self.error(expr.span, "Invalid legacy variable type hint", detail),
                 None => {}

@@ -238,7 +238,7 @@ impl Checker<'_> {
                     self.report_first(token, "Missing closing parenthesis", detail);
                 }
                 Kind::End => {
-                    self.report(opening, "Unterminated function call", "The text ends before this call's ).")
+                    self.report(opening, "Unterminated function call", "The text ends before this call's ).");
                 }
                 _ => self.report(
                     token,

@@ -204,7 +204,7 @@ impl<'a> Checker<'a> {
                 Kind::Newline if open.is_empty() => return,
                 Kind::Open(pair) => open.push(pair),
                 Kind::Close(pair) => {
-                    open.truncate(open.iter().rposition(|found| *found == pair).unwrap_or(0))
+                    open.truncate(open.iter().rposition(|found| *found == pair).unwrap_or(0));
                 }
                 _ => {}
             }

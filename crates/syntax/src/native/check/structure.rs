@@ -127,10 +127,14 @@ impl Checker<'_> {
         let token = self.peek();
         match token.kind {
             Kind::Equals => {
-                self.report(token, INVALID_BLOCK, "A block takes no equals sign, and an argument no label.")
+                self.report(token, INVALID_BLOCK, "A block takes no equals sign, and an argument no label.");
             }
             Kind::Newline => {
-                self.report(token, INVALID_BLOCK, "A block's { belongs on this line. For an argument, add =.")
+                self.report(
+                    token,
+                    INVALID_BLOCK,
+                    "A block's { belongs on this line. For an argument, add =.",
+                );
             }
             _ => self.report_first(
                 token,

@@ -69,10 +69,10 @@ impl<'a> Lowering<'a> {
             match element {
                 Element::Literal(_) => flat.push_text(self.input.text, range),
                 Element::Interpolation(inner) => {
-                    flat.push(Piece::Interpolation(self.expr(&inner.expr)), inner.strip)
+                    flat.push(Piece::Interpolation(self.expr(&inner.expr)), inner.strip);
                 }
                 Element::Directive(directive) => {
-                    self.flatten_directive(directive, self.input.span(range), flat)
+                    self.flatten_directive(directive, self.input.span(range), flat);
                 }
             }
         }
