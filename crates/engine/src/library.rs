@@ -6,18 +6,20 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use planscope_core::Run;
+use planscope_core::{Host, Run};
 use planscope_provider::pack::catalogue::Listing;
 use planscope_provider::pack::{Pack, PackError, Packs, schema_json_to_packs};
-use planscope_scenario::report::PackFile;
+use planscope_scenario::report::{PackFile, StepKind};
 use planscope_scenario::{Scenario, Version};
 
 #[derive(Default)]
 pub struct Library {
     added: Packs,
     /// By provider, with the text that each was opened from, so that it is not opened on every keystroke.
-    carried: RefCell<BTreeMap<String, (String, Option<Rc<Pack>>)>>,
+    carried: RefCell<BTreeMap<String, Carried>>,
 }
+
+type Carried = (String, Option<Rc<Pack>>);
 
 impl From<Packs> for Library {
     fn from(added: Packs) -> Self {
@@ -32,8 +34,9 @@ impl Library {
     }
 
     pub fn run(&self, scenario: &Scenario) -> Result<Run, Vec<PackFile>> {
-        let _ = (scenario, self.pack(scenario, "", None), pack_file);
-        Ok(Run::default())
+        let packs = |provider: &str, version| self.pack(scenario, provider, version);
+        let host = Host { packs: &packs, files: &[], last_step: StepKind::Replan };
+        planscope_core::run(scenario, &host).map_err(|missing| missing.into_iter().map(pack_file).collect())
     }
 
     /// With no version, the user's own schema for the provider.

@@ -6,6 +6,7 @@ use planscope_core::{Run, Step};
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{Request, Response};
 
+use crate::editor::Workspace;
 use crate::library::{Library, read_schemas};
 use crate::{report, utf16};
 
@@ -14,6 +15,8 @@ pub struct Session {
     library: Library,
     scenario: Scenario,
     run: Rc<Run>,
+    /// The last run that validated. Its values serve the editor while the text is half typed.
+    valid_run: Rc<Run>,
 }
 
 impl Session {
@@ -24,6 +27,7 @@ impl Session {
 
     fn answer(&mut self, request: Request) -> Result<Response, String> {
         let gone = |what: &str| format!("The last run has no {what}.");
+        let need = |pack| Response::NeedPacks(vec![pack]);
         Ok(match request {
             Request::Run(scenario) => self.run(scenario),
             Request::AddPack(bytes) => {
@@ -46,8 +50,8 @@ impl Session {
             }
             Request::State(step) => {
                 let step = self.step(step)?;
-                let _ = step.applied.as_ref().ok_or_else(|| gone("state at this step"))?;
-                Response::State(String::new())
+                let applied = step.applied.as_ref().ok_or_else(|| gone("state at this step"))?;
+                Response::State(applied.state.to_json(step.terraform))
             }
             Request::Remote { step, address } => Response::Remote(
                 report::remote_object(self.step(step)?, &address).ok_or_else(|| gone(&address))?,
@@ -58,8 +62,10 @@ impl Session {
                 utf16::Editor::of(&self.scenario, self.step(set.step)?).trace(&mut trace);
                 Response::Trace(trace)
             }
-            Request::Complete(_) => Response::Completions(planscope_scenario::report::Completions::default()),
-            Request::Hover(_) => Response::Hover(None),
+            Request::Complete(cursor) => {
+                self.workspace().complete(&cursor).map_or_else(need, Response::Completions)
+            }
+            Request::Hover(cursor) => self.workspace().hover(&cursor).map_or_else(need, Response::Hover),
         })
     }
 
@@ -69,9 +75,16 @@ impl Session {
             Err(missing) => return Response::NeedPacks(missing),
         };
         self.scenario = scenario;
+        if self.run.steps.last().is_some_and(|step| step.plan.is_some()) {
+            self.valid_run = Rc::clone(&self.run);
+        }
         let mut report = report::of(&self.run);
         utf16::report(&self.scenario, &self.run, &mut report);
         Response::Report(report)
+    }
+
+    fn workspace(&self) -> Workspace<'_> {
+        Workspace { library: &self.library, scenario: &self.scenario, run: &self.valid_run }
     }
 
     fn step(&self, index: usize) -> Result<&Step, String> {

@@ -11,6 +11,16 @@ pub fn units_before(text: &str, byte: usize) -> usize {
     if before.is_ascii() { before.len() } else { before.encode_utf16().count() }
 }
 
+/// The byte offset that follows a number of UTF-16 code units.
+pub fn byte_offset(text: &str, units: usize) -> usize {
+    let mut seen = 0;
+    let is_past = |letter: char| {
+        seen += letter.len_utf16();
+        seen > units
+    };
+    text.find(is_past).unwrap_or(text.len())
+}
+
 pub fn report(scenario: &Scenario, run: &Run, report: &mut Report) {
     for (step, shown) in run.steps.iter().zip(&mut report.steps) {
         let editor = Editor::of(scenario, step);

@@ -186,7 +186,8 @@ impl<'a> Place<'a> {
             if let Some(same) =
                 self.values[..index].iter().position(|earlier| earlier.as_ref() == Some(value))
             {
-                threads[index] = threads[same].clone();
+                let earlier = threads[same].clone();
+                threads[index] = earlier;
                 continue;
             }
             let is_state = matches!(Moment::ALL[index], Moment::Prior | Moment::Stored | Moment::FinalPrior);

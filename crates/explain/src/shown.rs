@@ -1,11 +1,13 @@
 //! Values as the user may see them. Every value that an explanation quotes passes through here.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::ops::Bound::{Included, Unbounded};
 
 use planscope_core::{Run, Step};
 use planscope_scenario::report::{Shown, ShownKind, Source};
 use planscope_scenario::{Range, Span};
-use planscope_value::{Data, Value, go_quote};
+use planscope_value::{Data, EcoString, Origin, Value, go_quote};
 
 const SENSITIVE: &str = "(sensitive value)";
 pub const UNKNOWN: &str = "(known after apply)";
@@ -25,8 +27,7 @@ pub struct Viewer<'a> {
 
 impl Viewer<'_> {
     pub fn shown(self, value: &Value) -> Shown {
-        let origin =
-            value.as_unknown().and_then(|unknown| unknown.origin.as_deref()).map(|origin| origin.root());
+        let origin = value.as_unknown().and_then(|unknown| unknown.origin.as_deref()).map(Origin::root);
         Shown {
             text: line(value, SHOWN_LENGTH),
             kind: kind(value),
@@ -37,7 +38,11 @@ impl Viewer<'_> {
 
     /// Whether what is shown of the value holds something that the simulated API made up.
     pub fn is_invented(self, value: &Value) -> bool {
-        !value.is_sensitive() && value.values().any(|child| self.is_invented(child))
+        match value.as_str() {
+            _ if value.is_sensitive() => false,
+            Some(text) => holds_any(text, self.run.cloud.invented()),
+            None => value.values().any(|child| self.is_invented(child)),
+        }
     }
 
     pub fn range(self, span: Span) -> Range {
@@ -47,6 +52,26 @@ impl Viewer<'_> {
     pub fn source(self, label: String, span: Option<Span>) -> Source {
         Source { label, range: span.map(|span| self.range(span)) }
     }
+}
+
+/// Whether one of the `pieces` stands in the text as whole words.
+fn holds_any(text: &str, pieces: &BTreeSet<EcoString>) -> bool {
+    let is_edge = |at: usize| {
+        !(text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric))
+    };
+    let starts_piece = |start: usize| {
+        let mut rest = &text[start..];
+        // Any piece that `rest` starts with is also the start of the last piece that sorts before it.
+        while let Some(piece) = pieces.range::<str, _>((Unbounded, Included(rest))).next_back() {
+            let shared = piece.bytes().zip(rest.bytes()).take_while(|(a, b)| a == b).count();
+            if shared == 0 || (shared == piece.len() && is_edge(start + shared)) {
+                return shared > 0;
+            }
+            rest = &rest[..rest.floor_char_boundary(shared.min(piece.len() - 1))];
+        }
+        false
+    };
+    text.char_indices().any(|(start, _)| is_edge(start) && starts_piece(start))
 }
 
 fn kind(value: &Value) -> ShownKind {
@@ -101,4 +126,24 @@ fn write_value(text: &mut String, value: &Value, limit: usize) {
         write_value(text, child, limit);
     }
     text.push_str(close);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_invented_text_inside_other_text() {
+        let pieces = ["vpc-1", "vpc-1/a", "10.0.0.1"].map(EcoString::from).into();
+        for (text, expected) in [
+            ("vpc-1", true),
+            ("é vpc-1/b", true),
+            ("10.0.0.1/32", true),
+            ("10.0.0.10", false),
+            ("xvpc-1", false),
+            ("", false),
+        ] {
+            assert_eq!(holds_any(text, &pieces), expected, "{text}");
+        }
+    }
 }

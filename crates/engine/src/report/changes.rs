@@ -84,9 +84,9 @@ fn carried_out(step: &Step) -> Vec<Cow<'_, ResourceChange>> {
         let second_half = |change: &mut ResourceChange| {
             change.action = planned.action;
             if *action == Action::Delete {
-                change.before = before.clone()
+                change.before = before.clone();
             } else {
-                change.after = after.clone()
+                change.after = after.clone();
             }
         };
         done.entry(*index).and_modify(second_half).or_insert_with(first_half);
