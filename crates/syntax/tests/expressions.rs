@@ -177,6 +177,7 @@ fn heredocs() {
         ("<<-EOT\n    a\n\n  \n   b ${c}\n  EOT\n", r#"<" a\n\n  \nb " c "\n">"#),
         ("<<-EOT\n  a\n${b}\n  EOT\n", r#"<"  a\n" b "\n">"#),
         ("<<-EOT\r\n  a\r\n  EOT\r\n", r#""a\r\n""#),
+        ("<<-EOT\n  \u{301}a\nEOT\n", r#""a\n""#),
         ("<<EOT\n%{ for x in xs ~}\n  ${x}\n%{ endfor ~}\nEOT\n", r#"<(for x in xs <"  " x "\n">) "">"#),
         ("<<EOT\n%{ if a }\nEOT x\n%{ endif }\nEOT\n", r#"<(if a <"\nEOT x\n"> <>) "\n">"#),
         ("f(<<A\n${<<B\nb\nB\n}\nA\n, 1)", r#"f(<"b\n" "\n"> 1)"#),

@@ -9,6 +9,7 @@ use hcl::edit::template::{Directive, Element, StringTemplate, Strip};
 use hcl::edit::{Span as _, parser};
 use planscope_scenario::Span;
 use planscope_value::Value;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::Lowering;
 use crate::native::Input;
@@ -153,7 +154,7 @@ impl<'a> Flat<'a> {
             starts_line = ends_line;
         }
         for line in lines {
-            let indent: usize = line.chars().take(shared).map(char::len_utf8).sum();
+            let indent: usize = line.graphemes(true).take(shared).map(str::len).sum();
             line.to_mut().drain(..indent);
         }
     }
