@@ -77,6 +77,8 @@ def import_case(source: Path, target: Path) -> None:
     for revision in ("config", "edit"):
         if (source / revision).is_dir():
             shutil.copytree(source / revision, target / revision)
+    if (source / "schema.json").exists():
+        shutil.copy(source / "schema.json", target)
     for name, text in kept.items():
         (target / "recorded" / name).write_text(text + "\n")
 

@@ -1,0 +1,136 @@
+//! Printing. Standard output gets what Terraform would print; Planscope's own words go to standard error.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use planscope_core::{Run, Step};
+use planscope_render::{Ink, Page, diagnostics_json, plan_json, step_text, validation_json};
+use planscope_scenario::Assumption;
+use planscope_scenario::report::{Finding, FindingLevel, StepKind};
+use serde_json::{Value as Json, json};
+
+pub struct Output<'a> {
+    pub run: &'a Run,
+    pub findings: &'a [Finding],
+    /// The step that the command ends with if nothing fails.
+    pub goal: StepKind,
+}
+
+impl Output<'_> {
+    pub fn print_json(&self) -> io::Result<()> {
+        let mut json = match (self.goal, self.run.steps.last()) {
+            (StepKind::Validate, Some(step)) => validation_json(step),
+            (StepKind::Plan, Some(step)) => plan_json(step),
+            _ => json!({ "steps": self.run.steps.iter().map(step_json).collect::<Json>() }),
+        };
+        json["findings"] = json!(self.findings);
+        json["assumptions"] = self.assumptions().map(|assumption| json!(assumption)).collect();
+        // JSON allows these control characters raw, and a terminal would obey them.
+        let escape = |text: String, control: char| {
+            if text.contains(control) {
+                text.replace(control, &format!("\\u{:04x}", u32::from(control)))
+            } else {
+                text
+            }
+        };
+        let text = format!("{json}\n");
+        let text = if text.contains(|c| matches!(c, '\x7f'..='\u{9f}')) {
+            ('\x7f'..='\u{9f}').fold(text, escape)
+        } else {
+            text
+        };
+        write(&mut io::stdout(), &text)
+    }
+
+    pub fn print_text(&self, may_colour: bool) -> io::Result<()> {
+        let page = |choice| Page::new(may_colour && choice != ColorChoice::Never);
+        let (mut out, mut notes) =
+            (page(AutoStream::choice(&io::stdout())), page(AutoStream::choice(&io::stderr())));
+        match (self.goal, self.run.steps.last()) {
+            (StepKind::Validate | StepKind::Plan, Some(step)) => {
+                out.outcome(step);
+                notes.diagnostics(step);
+            }
+            _ => {
+                for (index, step) in self.run.steps.iter().enumerate() {
+                    let title = format!(
+                        "── {}: {} ──",
+                        step.name(),
+                        json!(step.status()).as_str().unwrap_or_default()
+                    );
+                    out.push(if index == 0 { "" } else { "\n" }).paint(Ink::BoldCyan, &title).push("\n");
+                    out.step(step);
+                }
+            }
+        }
+        self.write_assumptions(&mut notes);
+        self.findings.iter().for_each(|finding| write_finding(&mut notes, finding));
+        let (out, notes) = (out.finish(), notes.finish());
+        // `validate` refers to the warnings "above".
+        if self.goal == StepKind::Validate && !notes.is_empty() {
+            write(&mut io::stderr(), &(notes + "\n"))?;
+            return write(&mut io::stdout(), &out);
+        }
+        write(&mut io::stdout(), &out)?;
+        write(&mut io::stderr(), &notes)
+    }
+
+    fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
+        let mut seen = std::collections::HashSet::new();
+        let all = self.run.steps.iter().flat_map(|step| &step.assumptions);
+        all.filter(move |assumption| seen.insert((&assumption.subject, &assumption.message)))
+    }
+
+    fn write_assumptions(&self, page: &mut Page) {
+        for (index, assumption) in self.assumptions().enumerate() {
+            if index == 0 {
+                page.push("\n").paint(Ink::BoldCyan, "Planscope assumed:").push("\n");
+            }
+            page.push("  ")
+                .paint(Ink::Bold, &assumption.subject)
+                .push("\n")
+                .prose("    ", &assumption.message);
+        }
+    }
+}
+
+fn write_finding(page: &mut Page, finding: &Finding) {
+    let (ink, label) = match finding.level {
+        FindingLevel::Error => (Ink::BoldRed, "Planscope found an error: "),
+        FindingLevel::Warning => (Ink::BoldYellow, "Planscope warns: "),
+        FindingLevel::Note => (Ink::BoldCyan, "Planscope notes: "),
+    };
+    page.push("\n")
+        .paint(ink, label)
+        .paint(Ink::Bold, &finding.title)
+        .push(&format!("\n  with {}\n", finding.address));
+    for source in &finding.sources {
+        if let Some(range) = &source.range {
+            page.push(&format!("  on {} line {}: {}\n", range.filename, range.start.line, source.label));
+        }
+    }
+    for (title, paragraphs) in [("Why:", &finding.why), ("What to do:", &finding.advice)] {
+        if !paragraphs.is_empty() {
+            page.push("\n  ").paint(Ink::Bold, title).push("\n").prose("    ", &paragraphs.join("\n\n"));
+        }
+    }
+}
+
+fn step_json(step: &Step) -> Json {
+    let mut json = match step.kind {
+        StepKind::Plan | StepKind::Replan => plan_json(step),
+        StepKind::Validate | StepKind::Apply => json!({ "diagnostics": diagnostics_json(step) }),
+    };
+    json["step"] = step.name().into();
+    json["status"] = json!(step.status());
+    json["text"] = step_text(step).into();
+    json
+}
+
+/// A reader that stops early, such as `head`, is no error.
+pub fn write(stream: &mut dyn Write, text: &str) -> io::Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}

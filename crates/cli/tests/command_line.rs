@@ -1,0 +1,199 @@
+//! The command as a user meets it: options, streams, files and exit statuses.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+const ONE_RESOURCE: (&str, &str) = ("main.tf", "resource \"terraform_data\" \"a\" {\n  input = 1\n}\n");
+const TYPO: (&str, &str) = ("main.tf", "resource \"terraform_data\" \"a\" {\n  inptu = 1\n}\n");
+
+struct Project(TempDir);
+
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Project {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        for (name, text) in files {
+            let path = project.0.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        project
+    }
+
+    /// Leading words with an `=` set environment variables.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_planscope"));
+        let settings: Vec<_> = line.split(' ').map_while(|word| word.split_once('=')).collect();
+        command.args(line.split(' ').skip(settings.len())).env_clear().envs(settings).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, line: &str) -> Outcome {
+        let output = self.command(line).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    fn json(&self, line: &str) -> Json {
+        serde_json::from_str(&self.run(line).out).unwrap()
+    }
+
+    /// Checks the exit status, and a piece of each stream. An empty piece means an empty stream.
+    #[track_caller]
+    fn check(&self, line: &str, status: i32, out: &str, err: &str) {
+        let got = self.run(line);
+        let holds = |text: &str, piece: &str| text.contains(piece) && text.is_empty() == piece.is_empty();
+        let agrees = got.status == status && holds(&got.out, out) && holds(&got.err, err);
+        assert!(agrees, "`{line}` exited with {}\n--- out\n{}--- err\n{}", got.status, got.out, got.err);
+    }
+}
+
+#[test]
+fn exit_statuses() {
+    let project = Project::new(&[ONE_RESOURCE, ("always/main.tf", "output \"now\" { value = uuid() }")]);
+    project.check("validate", 0, "Success! The configuration is valid.\n", "");
+    project.check("plan", 0, "Plan: 1 to add, 0 to change, 0 to destroy.\n", "");
+    project.check("plan -detailed-exitcode", 2, "1 to add", "");
+    project.check("run --detailed-exitcode", 0, "No changes.", "");
+    project.check("run always --detailed-exitcode", 2, "replan: changes", "");
+    project.check("plan --help", 0, "--var-file <FILE>", "");
+    project.check("plan --detailed-exitcode --frobnicate", 1, "", "--frobnicate");
+}
+
+#[test]
+fn errors_show_their_source() {
+    let shown = "\nError: Unsupported argument\n\n  on main.tf line 2, in resource \"terraform_data\" \"a\":\n   \
+                 2:   inptu = 1\n\n";
+    let project = Project::new(&[TYPO]);
+    project.check("validate", 1, "", shown);
+    project.check("plan", 1, "", shown);
+    project.check("run", 1, shown, "");
+    let report = project.json("validate --json");
+    assert_eq!((&report["valid"], &report["error_count"]), (&false.into(), &1.into()));
+    assert_eq!(report["diagnostics"][0]["snippet"]["code"], "  inptu = 1");
+
+    let from_windows = format!("\u{feff}{}", TYPO.1.replace('\n', "\r\n"));
+    assert_eq!(Project::new(&[("main.tf", &from_windows)]).run("validate"), project.run("validate"));
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    let project = Project::new(&[ONE_RESOURCE, ("list.json", "[1]")]);
+    fs::write(project.0.path().join("wide.json"), b"\xff\xfe{\0}\0").unwrap();
+    for (line, message) in [
+        ("plan nowhere", "cannot open the folder nowhere"),
+        ("plan main.tf", "main.tf is a file"),
+        ("run --edit nowhere", "cannot open the folder nowhere"),
+        ("plan --state absent", "cannot read absent"),
+        ("plan --state wide.json", "wide.json is not UTF-8"),
+        ("plan --data list.json", "list.json must be a JSON object"),
+        ("plan --schema list.json", "not the output of `terraform providers schema -json`"),
+        ("plan --provider aws", "an equals sign"),
+        ("plan --terraform latest", "not a version number"),
+    ] {
+        project.check(line, 1, "", message);
+    }
+}
+
+#[test]
+fn variables_rank_as_in_terraform() {
+    let declared = ["a", "b", "c", "d"].map(|name| format!("variable \"{name}\" {{}}\n")).concat();
+    let project = Project::new(&[
+        (
+            "infra/main.tf",
+            &format!("{declared}output \"all\" {{ value = join(\" \", [var.a, var.b, var.c, var.d]) }}"),
+        ),
+        ("infra/terraform.tfvars", "b = \"auto\"\nc = \"auto\""),
+        ("more.tfvars", "c = \"file\"\nd = \"file\""),
+    ]);
+    let line = "TF_VAR_a=env TF_VAR_b=env TF_VAR_other=env plan infra -var-file=more.tfvars -var d=flag=1";
+    project.check(line, 0, "\"env auto file flag=1\"", "");
+}
+
+#[test]
+fn edits_and_plan_options() {
+    let two = "resource \"terraform_data\" \"a\" { input = 1 }\nresource \"terraform_data\" \"b\" {}";
+    let project = Project::new(&[ONE_RESOURCE, ("two/main.tf", two)]);
+    project.check("run --edit two", 0, "terraform_data.b: Creating...\n", "");
+    project.check("run --edit two --edit . --destroy", 0, "Resources: 0 added, 0 changed, 2 destroyed.", "");
+    project.check("run --edit . --replace terraform_data.a", 0, "will be replaced, as requested", "");
+    project.check("plan two --target terraform_data.b", 0, "1 to add", "Resource targeting is in effect");
+    let steps = &project.json("run --edit two --json")["steps"];
+    assert_eq!((&steps[5]["step"], &steps[5]["status"]), (&"edit-plan".into(), &"changes".into()));
+    assert_eq!(steps[5]["resource_changes"][1]["address"], "terraform_data.b");
+}
+
+#[test]
+fn state_is_saved_only_on_request_and_never_over_a_file() {
+    let project = Project::new(&[ONE_RESOURCE]);
+    let state = project.0.path().join("terraform.tfstate");
+    project.check("run", 0, "Apply complete!", "");
+    assert!(!state.exists());
+
+    project.check("run --state-out terraform.tfstate", 0, "Apply complete!", "");
+    let saved = fs::read(&state).unwrap();
+    project.check("plan", 0, "No changes.", "");
+    project.check("plan --workspace other", 0, "1 to add", "");
+    project.check("plan --workspace other --state terraform.tfstate", 0, "No changes.", "");
+    project.check("run --destroy --state-out terraform.tfstate", 1, "", "terraform.tfstate exists");
+    assert_eq!(fs::read(&state).unwrap(), saved);
+
+    project.check("run --destroy --state-out terraform.tfstate --overwrite", 0, "1 destroyed", "");
+    project.check("plan", 0, "1 to add", "");
+}
+
+#[test]
+fn modules_come_from_above_and_from_init() {
+    let calls = "module \"up\" { source = \"../../\" }\nmodule \"remote\" { source = \"acme/thing/aws\" }";
+    let manifest = r#"{"Modules": [
+        {"Key": "remote", "Source": "registry.terraform.io/acme/thing/aws", "Dir": ".terraform/modules/remote"}]}"#;
+    let project = Project::new(&[
+        ONE_RESOURCE,
+        ("examples/one/main.tf", calls),
+        ("examples/one/.terraform/modules/modules.json", manifest),
+        ("examples/one/.terraform/modules/remote/main.tf", ONE_RESOURCE.1),
+        ("examples/two/main.tf", calls),
+    ]);
+    project.check("plan examples/one", 0, "2 to add", "");
+    project.check("plan examples/two", 0, "1 to add", "module.remote");
+    assert_eq!(project.json("plan examples/two --json")["assumptions"][0]["kind"], "missing-module");
+}
+
+#[test]
+fn git_data_and_provider_binaries_stay_unread() {
+    let output = "output \"seen\" { value = [for f in [\".git/HEAD\", \".terraform/providers/p\", \"x\"] : \
+                  try(file(f), \"unread\")] }";
+    let files = [("main.tf", output), (".git/HEAD", "a"), (".terraform/providers/p", "b"), ("x", "c")];
+    let seen = &Project::new(&files).json("plan --json")["output_changes"]["seen"]["after"];
+    assert_eq!(*seen, serde_json::json!(["unread", "unread", "c"]));
+}
+
+#[test]
+fn colour_is_only_for_terminals_and_users_cannot_add_any() {
+    let project = Project::new(&[("main.tf", "output \"a\" { value = \"\\u001b[2J\\u009b\\nb\" }")]);
+    project.check("CLICOLOR_FORCE=1 plan", 0, "\x1b[32m+\x1b[0m a", "");
+    for line in
+        ["plan", "run", "plan --json", "CLICOLOR_FORCE=1 NO_COLOR=1 plan", "CLICOLOR_FORCE=1 plan -no-color"]
+    {
+        let out = project.run(line).out;
+        assert!(out.contains("[2J") && !out.contains(['\x1b', '\u{9b}']), "`{line}` printed {out:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let project = Project::new(&[ONE_RESOURCE]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = project.command("plan").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+}
