@@ -17,6 +17,8 @@ async function bundle(entry: string, define: Record<string, string> = {}): Promi
     bundle: true,
     minify: true,
     write: false,
+    // The bindings name the host once for each import.
+    logOverride: { "duplicate-object-key": "silent" },
     loader: { ".svg": "dataurl" },
     target: ["chrome123", "firefox125", "safari17.5"],
     alias: {

@@ -111,10 +111,13 @@ test("several files open together, and one that is too large is named", async ({
   await playground.drop(
     file("main.tf", 'variable "size" {}\noutput "size" {\n  value = var.size\n}\n'),
     file("terraform.tfvars", "size = 7\n"),
+    file("large.tfvars", "size = 70\n"),
     file("video.bin", new Uint8Array(5 * 2 ** 20)),
   );
   await expect(page.getByRole("status")).toContainText("Left out video.bin");
-  await expect(await playground.view("Changes")).toContainText("size = 7");
+  await expect(await playground.view("Changes")).toContainText(/size = 7$/);
+  await (await playground.input("Variables")).getByRole("checkbox", { name: "-var-file=large.tfvars" }).check();
+  await expect(await playground.view("Changes")).toContainText("size = 70");
 });
 
 test("a damaged zip and one that unpacks too large are refused, and change nothing", async ({

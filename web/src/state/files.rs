@@ -39,7 +39,15 @@ impl State {
     }
 
     pub fn is_in_root(&self, path: &str) -> bool {
-        path.rsplit_once('/').map_or("", |(folder, _)| folder) == self.revision().root
+        self.below_root(path).is_some_and(|rest| !rest.contains('/'))
+    }
+
+    /// The path from the root module's folder, if it leads through that.
+    pub fn below_root<'a>(&self, path: &'a str) -> Option<&'a str> {
+        match self.revision().root.as_str() {
+            "" => Some(path),
+            root => path.strip_prefix(root)?.strip_prefix('/'),
+        }
     }
 
     pub fn select_file(&mut self, path: String) {

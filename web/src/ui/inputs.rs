@@ -22,7 +22,12 @@ pub fn inputs(state: &State, page: &Page) -> Html {
     let (scenario, revision) = (state.scenario(), state.revision());
     // The number says how many things in each differ from the default, so none acts unseen.
     let panels: [(Input, &str, usize, Panel); 6] = [
-        (Input::Variables, "Variables", revision.variables.len(), variables::panel),
+        (
+            Input::Variables,
+            "Variables",
+            revision.variables.len() + revision.variable_files.len(),
+            variables::panel,
+        ),
         (Input::Options, "Options", options::changed(&revision.options), options::panel),
         (Input::State, "State", state_file::starting_state(scenario).iter().count(), state_file::panel),
         (Input::Data, "Data sources", scenario.data.len(), data::panel),

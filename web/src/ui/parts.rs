@@ -34,6 +34,10 @@ pub fn toggle(class: &'static str, is_on: bool, content: Html, onclick: Callback
     html! { <button {class} aria-pressed={flag(is_on)} {onclick}>{ content }</button> }
 }
 
+pub fn checkbox(label: &str, checked: bool, onclick: Callback<MouseEvent>) -> Html {
+    html! { <label class="check"><input type="checkbox" {checked} {onclick} /><span>{ prose(label) }</span></label> }
+}
+
 /// The value of an ARIA state.
 pub fn flag(is_on: bool) -> &'static str {
     if is_on { "true" } else { "false" }

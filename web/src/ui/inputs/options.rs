@@ -3,7 +3,7 @@ use planscope_scenario::report::StepKind;
 use yew::prelude::*;
 
 use crate::state::{Page, State, value_of};
-use crate::ui::parts::{icon_button, prose, span};
+use crate::ui::parts::{checkbox, icon_button, span};
 
 /// How many addresses the fields suggest.
 const MAX_SUGGESTIONS: usize = 200;
@@ -25,8 +25,8 @@ pub fn panel(state: &State, page: &Page) -> Html {
         changes.map(|change| &change.address).take(MAX_SUGGESTIONS).collect();
     html! {
         <div class="fields">
-            { checkbox(page, "Refresh before planning (off is `-refresh=false`)", options.refresh, |options| &mut options.refresh) }
-            { checkbox(page, "Destroy everything (`-destroy`)", options.destroy, |options| &mut options.destroy) }
+            { flag(page, "Refresh before planning (off is `-refresh=false`)", options.refresh, |options| &mut options.refresh) }
+            { flag(page, "Destroy everything (`-destroy`)", options.destroy, |options| &mut options.destroy) }
             { address_list(page, "Replace", &options.replace, |options| &mut options.replace) }
             { address_list(page, "Target", &options.target, |options| &mut options.target) }
             <label>
@@ -40,10 +40,10 @@ pub fn panel(state: &State, page: &Page) -> Html {
     }
 }
 
-fn checkbox(page: &Page, label: &str, checked: bool, option: fn(&mut PlanOptions) -> &mut bool) -> Html {
+fn flag(page: &Page, label: &str, checked: bool, option: fn(&mut PlanOptions) -> &mut bool) -> Html {
     let onclick =
         page.click(move |state| state.edit_revision(|revision| *option(&mut revision.options) = !checked));
-    html! { <label class="check"><input type="checkbox" {checked} {onclick} /><span>{ prose(label) }</span></label> }
+    checkbox(label, checked, onclick)
 }
 
 fn address_list(page: &Page, label: &'static str, addresses: &[String], list: Addresses) -> Html {

@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use planscope_scenario::report::RootVariable;
 use yew::prelude::*;
 
 use crate::state::{Page, State};
-use crate::ui::parts::{hint, span};
+use crate::ui::parts::{checkbox, hint, span};
 
 pub fn panel(state: &State, page: &Page) -> Html {
     let declared: Vec<&RootVariable> = state.variables().collect();
@@ -18,9 +20,36 @@ pub fn panel(state: &State, page: &Page) -> Html {
     html! {
         <>
             { hint("As with `-var`: plain text for a string, HCL for a list or a map. These win over `.tfvars` files.") }
-            <div class="fields">{ for rows }</div>
+            <div class="fields">{ variable_files(state, page) }{ for rows }</div>
         </>
     }
+}
+
+/// Terraform reads a variables file that lacks one of its automatic names only when told to.
+fn variable_files(state: &State, page: &Page) -> Html {
+    let revision = state.revision();
+    let up = "../".repeat(revision.root.split_terminator('/').count());
+    let is_optional = |path: &&String| {
+        let name = path.rsplit('/').next().unwrap_or_default().trim_end_matches(".json");
+        let is_automatic =
+            state.is_in_root(path) && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"));
+        name.ends_with(".tfvars") && !is_automatic && !path.contains(".terraform/")
+    };
+    let from_root =
+        |path: &String| state.below_root(path).map_or_else(|| format!("{up}{path}"), str::to_owned);
+    let offered = revision.files.keys().filter(is_optional).map(from_root);
+    let paths: BTreeSet<String> = offered.chain(revision.variable_files.iter().cloned()).collect();
+    let choice = |path: String| {
+        let (label, is_used) = (format!("`-var-file={path}`"), revision.variable_files.contains(&path));
+        let flip = page.click(move |state| {
+            state.edit_revision(|revision| {
+                revision.variable_files.retain(|used| *used != path);
+                revision.variable_files.extend((!is_used).then(|| path.clone()));
+            });
+        });
+        checkbox(&label, is_used, flip)
+    };
+    paths.into_iter().map(choice).collect()
 }
 
 fn row(state: &State, page: &Page, name: &str, declared: Option<&RootVariable>) -> Html {

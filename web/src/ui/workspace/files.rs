@@ -27,7 +27,7 @@ pub fn files(state: &State, page: &Page) -> Html {
         }
         let has_error =
             state.results.latest.as_ref().is_some_and(|run| has_error(run, state.view.revision, path));
-        let label = path.strip_prefix(&revision.root).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
+        let label = state.below_root(path).unwrap_or(path);
         let face = html! {
             <>{ label }if has_error { <span class="error" role="img" aria-label="has errors">{ icon("cross") }</span> }</>
         };
