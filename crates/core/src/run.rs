@@ -15,6 +15,7 @@ use crate::graph::Graph;
 use crate::scope::FrameScope;
 use crate::{Applied, DataRead, ModuleAddress, Plan};
 
+#[derive(Default)]
 pub struct Run {
     pub steps: Vec<Step>,
     pub providers: Vec<ProviderChoice>,
