@@ -16,14 +16,14 @@ pub struct Folder(PathBuf);
 
 impl Folder {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let metadata =
-            fs::metadata(path).with_context(|| format!("cannot open the folder {}", path.display()))?;
+        let absolute =
+            fs::canonicalize(path).with_context(|| format!("cannot open the folder {}", path.display()))?;
         ensure!(
-            metadata.is_dir(),
+            absolute.is_dir(),
             "{} is a file; name the folder that holds the configuration",
             path.display()
         );
-        Ok(Self(path.to_owned()))
+        Ok(Self(absolute))
     }
 
     /// `None` inside Git's data and among provider binaries.
@@ -51,6 +51,14 @@ impl Files for Folder {
         let mut entries: Vec<_> = entries.collect();
         entries.sort();
         entries
+    }
+
+    fn working_folder(&self) -> Option<String> {
+        self.0.to_str().map(str::to_owned)
+    }
+
+    fn home_folder(&self) -> Option<String> {
+        std::env::home_dir()?.into_os_string().into_string().ok()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Printing. Standard output gets what Terraform would print; Planscope's own words go to standard error.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
@@ -26,19 +27,11 @@ impl Output<'_> {
         json["findings"] = json!(self.findings);
         json["assumptions"] = self.assumptions().map(|assumption| json!(assumption)).collect();
         // JSON allows these control characters raw, and a terminal would obey them.
-        let escape = |text: String, control: char| {
-            if text.contains(control) {
-                text.replace(control, &format!("\\u{:04x}", u32::from(control)))
-            } else {
-                text
-            }
-        };
-        let text = format!("{json}\n");
-        let text = if text.contains(|c| matches!(c, '\x7f'..='\u{9f}')) {
-            ('\x7f'..='\u{9f}').fold(text, escape)
-        } else {
-            text
-        };
+        let mut text = format!("{json}\n");
+        let controls: BTreeSet<char> = text.chars().filter(|c| c.is_control() && *c != '\n').collect();
+        for control in controls {
+            text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
+        }
         write(&mut io::stdout(), &text)
     }
 
@@ -76,7 +69,7 @@ impl Output<'_> {
     }
 
     fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = BTreeSet::new();
         let all = self.run.steps.iter().flat_map(|step| &step.assumptions);
         all.filter(move |assumption| seen.insert((&assumption.subject, &assumption.message)))
     }

@@ -1,6 +1,6 @@
 //! From arguments and files to a finished run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -42,8 +42,17 @@ pub fn run(
         }
     };
     let files: Vec<&dyn Files> = folders.iter().map(|folder| folder as &dyn Files).collect();
-    planscope_core::run(&scenario, &Host { packs: &packs, files: &files, last_step })
-        .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
+    let mut run = planscope_core::run(&scenario, &Host { packs: &packs, files: &files, last_step })
+        .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))?;
+    // `terraform plan` prints the warnings of its validation too.
+    if let (StepKind::Plan, [validation, plan]) = (last_step, &mut run.steps[..]) {
+        let said: HashSet<_> =
+            plan.diagnostics.iter().map(|each| (each.summary.clone(), each.span)).collect();
+        let unsaid =
+            validation.diagnostics.iter().filter(|each| !said.contains(&(each.summary.clone(), each.span)));
+        plan.diagnostics.splice(0..0, unsaid.cloned());
+    }
+    Ok(run)
 }
 
 fn revision(

@@ -2,6 +2,7 @@
 
 use planscope_core::{Action, InstanceKey, Reason, ResourceChange};
 use planscope_scenario::report::ChangeAction;
+use planscope_value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Heading {
@@ -114,15 +115,11 @@ fn because(change: &ResourceChange, reason: Reason) -> Option<String> {
         (Reason::DeleteBecauseWrongRepetition, _) => "because resource does not use for_each".into(),
         (Reason::DeleteBecauseCountIndex, key) => format!("because index {key} is out of range for count"),
         (Reason::DeleteBecauseEachKey, InstanceKey::Name(key)) => {
-            format!("because key [{}] is not in for_each map", go_json_string(key))
+            format!(
+                "because key [{}] is not in for_each map",
+                Value::string(key.clone()).to_json_text().ok()?
+            )
         }
         _ => return None,
     })
-}
-
-/// Go's JSON escapes what is special in HTML too.
-fn go_json_string(text: &str) -> String {
-    let escape =
-        |json: String, special: char| json.replace(special, &format!("\\u{:04x}", u32::from(special)));
-    "<>&\u{2028}\u{2029}".chars().fold(serde_json::Value::from(text).to_string(), escape)
 }
