@@ -24,6 +24,11 @@ impl Difference {
         self.from.iter().chain(&self.to).all(is_blank) && self.from.is_some() && self.to.is_some()
     }
 
+    /// A blank gave way to an unknown, as a computed attribute does when its element changes.
+    pub fn is_recomputed(&self) -> bool {
+        self.from.as_ref().is_some_and(is_blank) && self.to.as_ref().is_some_and(|value| !value.is_known())
+    }
+
     /// An unknown turned out to be something.
     pub fn is_resolution(&self) -> bool {
         self.from.as_ref().is_some_and(|value| !value.is_known())

@@ -11,7 +11,7 @@ use planscope_value::Type;
 
 use super::expression::{function_start, open_pairs, trailing_reference};
 use super::outline::{Form, Item, Outline};
-use super::schemas::{allowed_values, is_required, schema_kind, type_name};
+use super::schemas::{allowed_values, is_block, is_required, is_writable, schema_kind, type_name};
 use super::{Answer, Site, declarations};
 
 const TYPES: [&str; 10] = [
@@ -226,18 +226,6 @@ fn block(name: &str, labels: usize, detail: &str) -> Completion {
 fn of_member(member: Member) -> Completion {
     let detail = format!("{}{}", type_name(member), if is_required(member) { ", required" } else { "" });
     if is_block(member) { block(member.name(), 0, &detail) } else { argument(member.name(), &detail) }
-}
-
-fn is_writable(member: Member) -> bool {
-    // The SDK marks every `id` as optional, but none may be set.
-    let is_id =
-        |attribute: &planscope_provider::schema::Attribute| attribute.name == "id" && attribute.computed;
-    !matches!(member, Member::Attribute(attribute) if !attribute.is_argument() || is_id(attribute))
-}
-
-/// Also an attribute that may be written as blocks.
-fn is_block(member: Member) -> bool {
-    !matches!(member, Member::Attribute(attribute) if attribute.fields.is_none() || !attribute.is_argument())
 }
 
 /// A module's variables as arguments, the required ones first.

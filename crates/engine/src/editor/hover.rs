@@ -12,7 +12,7 @@ use planscope_value::Value;
 use super::expression::{Part, function_start, trailing_reference};
 use super::outline::{Form, Item};
 use super::references::{address, written};
-use super::schemas::{allowed_values, is_required, type_name};
+use super::schemas::{allowed_values, is_required, is_writable, type_name};
 use super::values::Instance;
 use super::{Answer, Declaration, Site, declarations};
 
@@ -151,6 +151,8 @@ impl Site<'_> {
             _ => {}
         }
         hover.facts.extend(self.value_facts(&|step| self.evaluate(step, &expression)));
+        // An attribute that is unknown of itself waits for nothing else.
+        hover.facts.retain(|fact| fact.text != hover.title);
         Ok(hover)
     }
 
@@ -208,7 +210,7 @@ fn describe_variable(hover: &mut Hover, variable: Declaration) {
 fn member_facts(member: Member) -> Vec<Fact> {
     let (facts, allowed) = (member.facts(), allowed_values(member));
     let (is_computed, is_argument, is_deprecated) = match member {
-        Member::Attribute(attribute) => (attribute.computed, attribute.is_argument(), attribute.deprecated),
+        Member::Attribute(attribute) => (attribute.computed, is_writable(member), attribute.deprecated),
         Member::Block(block) => (block.computed, true, block.block.deprecated),
     };
     let usage = match (is_argument, is_computed) {

@@ -86,8 +86,7 @@ pub fn type_name(member: Member) -> String {
         (Member::Block(block), _) if block.max_items == 1 => "block".to_owned(),
         (_, Some((nesting, _))) => {
             use planscope_provider::schema::Nesting::{Group, List, Map, Set, Single};
-            let is_object = matches!(member, Member::Attribute(attribute) if attribute.fields.is_none() || !attribute.is_argument());
-            let noun = if is_object { "object" } else { "block" };
+            let noun = if is_block(member) { "block" } else { "object" };
             match nesting {
                 Single | Group => noun.to_owned(),
                 List => format!("list of {noun}s"),
@@ -115,4 +114,16 @@ pub fn allowed_values(member: Member) -> Vec<String> {
         _ => vec![],
     });
     values.collect()
+}
+
+pub fn is_writable(member: Member) -> bool {
+    // The SDK marks every `id` as optional, but none may be set.
+    let is_id =
+        |attribute: &planscope_provider::schema::Attribute| attribute.name == "id" && attribute.computed;
+    !matches!(member, Member::Attribute(attribute) if !attribute.is_argument() || is_id(attribute))
+}
+
+/// Also an attribute that may be written as blocks.
+pub fn is_block(member: Member) -> bool {
+    !matches!(member, Member::Attribute(attribute) if attribute.fields.is_none() || !attribute.is_argument())
 }

@@ -15,7 +15,19 @@ pub fn of_resource(viewer: Viewer, change: &ResourceChange) -> Vec<ChangeNode> {
         written,
         ..Position::new(viewer)
     };
-    at.node(&Diff::of_change(change)).children
+    let mut nodes = at.node(&Diff::of_change(change)).children;
+    drop_own_origins(&mut nodes, &format!("{}.", change.address));
+    nodes
+}
+
+/// A resource's own computed attributes come from nowhere else.
+fn drop_own_origins(nodes: &mut [ChangeNode], prefix: &str) {
+    for node in nodes {
+        node.after
+            .iter_mut()
+            .for_each(|value| drop(value.origin.take_if(|origin| origin.label.starts_with(prefix))));
+        drop_own_origins(&mut node.children, prefix);
+    }
 }
 
 pub fn of_output(viewer: Viewer, diff: &Diff) -> ChangeNode {

@@ -31,7 +31,9 @@ fn explain(history: History, problems: &[Inconsistency]) -> Draft {
         _ => None,
     });
     let appeared: Vec<_> = appeared.collect();
-    match (place.unknown_block(), &problems[0].kind) {
+    // Of the elements that Terraform names, one that holds no unknown is the most puzzling.
+    let is_innocent = |problem: &&Inconsistency| matches!(&problem.kind, InconsistencyKind::PlannedElementUnmatched(element) if element.is_wholly_known());
+    match (place.unknown_block(), &problems.iter().find(is_innocent).unwrap_or(&problems[0]).kind) {
         (Some(block), _)
             if place.value(Moment::Planned).map(Value::element_count)
                 != place.value(Moment::FinalPlanned).map(Value::element_count) =>

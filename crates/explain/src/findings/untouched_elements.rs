@@ -39,7 +39,17 @@ fn explain(set: &Place) -> Option<Draft> {
     for (new, old) in set.counterparts(Moment::Planned, Moment::Prior).into_iter().enumerate() {
         let edit = match old.map(|old| differences(&prior[old], &planned[new])) {
             None => Some(format!("`{}` is new", labels[new])),
-            Some(leaves) => leaves.iter().find(|leaf| !leaf.is_blank()).map(described),
+            Some(leaves) => leaves
+                .iter()
+                .find(|leaf| !leaf.is_blank() && !leaf.is_recomputed())
+                .or(leaves.iter().find(|leaf| !leaf.is_blank()))
+                .map(|leaf| {
+                    format!(
+                        "in the one with `{}`, {}",
+                        old.map_or("", |old| &old_labels[old]),
+                        described(leaf)
+                    )
+                }),
         };
         if edit.is_some() && edits.is_empty() {
             draft.point_at(
@@ -61,7 +71,7 @@ fn explain(set: &Place) -> Option<Draft> {
         rewritten.iter().map(|(position, _)| format!("`{}`", labels[*position])).collect();
     let changes: Vec<_> = leaves.iter().map(described).collect();
     draft.why(format!(
-        "Any change to a set makes the provider build all its elements again, {} too, and {}.",
+        "Any change to a set makes the provider build all its elements again, even {}. On the way, {}.",
         listed(&untouched),
         listed(&changes)
     ));

@@ -55,23 +55,27 @@ pub fn pair(set: &Place, (stage, from): (usize, Moment), to: Moment) -> Pairing 
             return Pair { from, to, kind: PairKind::Alone, differences: vec![] };
         };
         let shown = |value: Option<Value>| value.map(|value| set.history.viewer.shown(&value));
-        let found = differences(&olds[old], &news[new]).into_iter();
+        let mut found = differences(&olds[old], &news[new]);
+        found.sort_by_key(|leaf| (leaf.is_resolution(), leaf.is_blank()));
         Pair {
             from,
             to,
             kind: if matches(old, new) { PairKind::Matched } else { PairKind::Nearest },
             differences: found
+                .into_iter()
                 .map(|leaf| Difference { path: leaf.path, from: shown(leaf.from), to: shown(leaf.to) })
                 .collect(),
         }
     };
     let pairs: Vec<_> = links.into_iter().map(pair).collect();
     let is_known = |moment| set.value(moment).is_none_or(Value::is_known);
+    let is_same = |pair: &Pair| {
+        pair.kind == PairKind::Matched
+            && (pair.differences.is_empty() || matches!(judge, Judge::Codes { .. }))
+    };
     let verdict = match check_verdict(set).filter(|_| to == Moment::FinalPlanned) {
         Some(verdict) => verdict,
-        None if is_known(from) == is_known(to) && pairs.iter().all(|pair| pair.kind == PairKind::Matched) => {
-            Verdict::Unchanged
-        }
+        None if is_known(from) == is_known(to) && pairs.iter().all(is_same) => Verdict::Unchanged,
         None => Verdict::Changed,
     };
     Pairing { from: stage, verdict, pairs }

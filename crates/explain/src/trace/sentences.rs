@@ -4,7 +4,7 @@ use planscope_scenario::report::{PairKind, Pairing, SetElement, Verdict};
 use planscope_value::Value;
 
 use crate::history::Moment;
-use crate::leaves::{Difference, described};
+use crate::leaves::{Difference, described, differences};
 use crate::place::Place;
 use crate::sets::{is_unchanged, rewritten_elements};
 use crate::words::{agreeing, counted, listed};
@@ -26,9 +26,7 @@ pub fn describe(
         Moment::Planned => (stage.planned(), false),
         Moment::FinalConfig => stage.final_configuration(),
         Moment::FinalPlanned => stage.final_plan(),
-        _ if is_unchanged(set, Moment::FinalPlanned, moment) => {
-            (format!("The state now holds {total}, as planned."), true)
-        }
+        _ if stage.is_applied_as_planned() => (format!("The state now holds {total}, as planned."), true),
         _ => (format!("The state now holds {total}, as the provider returned {}.", stage.them()), false),
     }
 }
@@ -103,8 +101,9 @@ impl Stage<'_> {
                 .to_owned()
         } else if against_state {
             let (new, gone) = (self.unmatched(true).len(), self.unmatched(false).len());
+            let too = if new < self.elements.len() { ", untouched elements too" } else { "" };
             format!(
-                "The provider finds {} and misses {}, so it builds the whole set again, untouched elements too.",
+                "The provider finds {} and misses {}, so it builds the whole set again{too}.",
                 counted(new, "new code"),
                 counted(gone, "old one")
             )
@@ -206,6 +205,13 @@ impl Stage<'_> {
             )
         };
         (sentence, false)
+    }
+
+    fn is_applied_as_planned(&self) -> bool {
+        let pair = self.set.value(Moment::FinalPlanned).zip(self.set.value(Moment::Applied));
+        pair.is_some_and(|(planned, applied)| {
+            differences(planned, applied).iter().all(|leaf| leaf.is_blank() || leaf.is_resolution())
+        })
     }
 
     /// The elements of this stage, or else of the earlier one, that match nothing.
