@@ -10,10 +10,14 @@ use planscope_value::{Marks, Origin, Path, Type, Value, convert, eco_format};
 use crate::access::accessor_span;
 use crate::evaluator::Setting;
 use crate::functions::{self, Call, Failure, Function, Trait};
-use crate::{Evaluator, Phase};
+use crate::{Evaluator, Phase, TypeConstraint};
 
 impl Evaluator<'_> {
     pub(crate) fn call(&mut self, call: &syntax::Call, span: Span) -> Value {
+        if let Some(scope) = self.scope.filter(|scope| scope.has_function(&call.name)) {
+            let arguments: Vec<_> = call.arguments.iter().map(|argument| self.value(argument)).collect();
+            return scope.call(&call.name, &arguments);
+        }
         let start = self.errors.len();
         let Some(function) = self.find_function(call, span) else { return Value::dynamic() };
         let exprs = match self.expand(call) {
@@ -54,7 +58,6 @@ impl Evaluator<'_> {
                 self.fail("Error in function call", format!("{name}() failed: {why}."), head(call))
             }
             Err(Failure::Limit(limit)) => self.refuse(limit, span),
-            Err(Failure::Reported) => Value::dynamic(),
         }
     }
 
@@ -127,6 +130,9 @@ impl Evaluator<'_> {
 
     fn argument(&mut self, function: &Function, index: usize, expr: &Expr) -> Value {
         let parameter = function.parameter(index);
+        if parameter.is_type() {
+            TypeConstraint::parse(expr, &mut self.errors);
+        }
         if parameter.is_unevaluated() {
             return Value::bool(true);
         }

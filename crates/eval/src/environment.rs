@@ -24,6 +24,16 @@ pub trait Scope {
     fn provider_type(&self, _local_name: &str) -> Option<EcoString> {
         None
     }
+
+    /// Whether the scope has a function of its own by this name, as a provider's overlay does.
+    fn has_function(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Calls one of the scope's own functions. The arguments are passed as they are.
+    fn call(&self, _name: &str, _arguments: &[Value]) -> Value {
+        Value::dynamic()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

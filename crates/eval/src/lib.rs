@@ -14,5 +14,5 @@ mod type_constraint;
 
 pub use environment::{Environment, Phase, Scope};
 pub use evaluator::{Evaluator, evaluate_constant};
-pub use functions::{FunctionHelp, function_help};
+pub use functions::{FunctionHelp, Reading, Timestamp, function_help};
 pub use type_constraint::TypeConstraint;

@@ -1,6 +1,8 @@
 use planscope_scenario::Span;
 use planscope_syntax::{ForBinding, TemplatePart};
 use planscope_value::{EcoString, Marks, Type, Value, convert};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{compose, is_combining_mark};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Evaluator;
@@ -95,8 +97,15 @@ impl Evaluator<'_> {
 pub(crate) fn text_starting_with(start: &str) -> Value {
     const DELIMITERS: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
     let last = start.graphemes(true).next_back().filter(|last| last.len() > 1 || !DELIMITERS.contains(last));
+    let takes_accent = |letter| {
+        is_combining_mark(letter) || ('\u{300}'..'\u{346}').any(|accent| compose(letter, accent).is_some())
+    };
+    // Unless the text ends in a character that takes accents, Terraform reads only its first line.
+    let first_break = start.grapheme_indices(true).find(|(_, cluster)| matches!(*cluster, "\n" | "\r"));
+    let first_break = first_break.filter(|_| !start.nfd().last().is_some_and(takes_accent));
+    let end = first_break.map_or(start.len() - last.map_or(0, str::len), |(offset, _)| offset);
     Value::unknown(Type::String).refined(|refinement| {
         refinement.not_null = true;
-        refinement.prefix = start[..start.len() - last.map_or(0, str::len)].into();
+        refinement.prefix = start[..end].into();
     })
 }

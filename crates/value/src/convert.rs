@@ -156,8 +156,12 @@ fn convert_to_collection(value: &Value, source: &Type, target: &Type) -> Result<
     let children = value.children().map(|(step, child)| convert_child(step, child, &element));
     let mut children = children.collect::<Result<Vec<_>, _>>()?;
 
-    // With `any` inside the element type, the elements can still differ from one another.
-    if element.has_dynamic() && !children.is_empty() {
+    // With `any` inside the element type, or after a set that kept its own, the elements can still differ.
+    let mut element = element.without_optional();
+    if children
+        .iter()
+        .any(|child| element.has_dynamic() || (!child.is_wholly_known() && child.ty() != element))
+    {
         let unifies_again = match target {
             Type::List(_) => matches!(source, Type::Tuple(_)),
             Type::Map(_) => element.is_collection() || matches!(element, Type::Object(_)),
@@ -176,10 +180,10 @@ fn convert_to_collection(value: &Value, source: &Type, target: &Type) -> Result<
             }
             children =
                 children.iter().map(|child| convert_checked(child, &first)).collect::<Result<_, _>>()?;
+            element = first;
         }
     }
-    let ty =
-        if target.has_dynamic() { target.with_element(element) } else { target.clone() }.without_optional();
+    let ty = if target.element() == Some(&element) { target.clone() } else { target.with_element(element) };
     Ok(match value.as_entries() {
         Some(entries) => {
             Value::mapping(ty, entries.iter().map(|(key, _)| key.clone()).zip(children).collect())

@@ -66,6 +66,10 @@ impl Refinement {
         match value.data() {
             Data::Null(_) => !self.not_null,
             Data::String(text) => text.starts_with(self.prefix.as_str()),
+            // Once a number is refined at all, Terraform takes it to be finite.
+            Data::Number(number) if number.is_infinite() && self.not_null => {
+                [&self.lower, &self.upper].into_iter().flatten().any(|bound| bound.number == *number)
+            }
             Data::Number(number) => {
                 let at = |bound: &Bound| bound.inclusive && *number == bound.number;
                 self.lower.as_ref().is_none_or(|bound| *number > bound.number || at(bound))

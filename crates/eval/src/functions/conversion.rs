@@ -4,8 +4,7 @@ use planscope_syntax::{Diagnostic, Expr};
 use planscope_value::{Marks, Type, Value, convert, is_convertible};
 
 use super::{
-    Any, Blame, Bool, Call, Failure, Function, List, Map, Num, Outcome, Parameter, Set, Text, Trait, fail,
-    function,
+    Any, Blame, Bool, Call, Function, List, Map, Num, Outcome, Parameter, Set, Text, Trait, fail, function,
 };
 use crate::TypeConstraint;
 use crate::functions::definition::Shape;
@@ -21,12 +20,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     to("tomap", Map(&Any), "Converts an object to a map, whose elements share one type."),
     function(
         "convert",
-        &[Any.named("value").or_null().or_untyped(), Any.named("type").unevaluated()],
+        &[Any.named("value").or_null().or_untyped(), Any.named("type").written_as_type()],
         Any,
         "Converts a value to a type, written as in a variable block.",
-        |call| constraint(call)?.apply(call.value(0)).blaming(0),
+        convert_to_constraint,
     )
-    .typed(|call| Ok(constraint(call)?.ty.without_optional()))
+    .typed(|call| Ok(constraint(call).ty.without_optional()))
     .with(Trait::MAY_BE_NULL),
     function("sensitive", ANYTHING, Any, "Marks a value as sensitive, so that plans hide it.", |call| {
         Ok(call.value(0).clone().marked(Marks::SENSITIVE))
@@ -104,10 +103,20 @@ const fn removed(name: &'static str, body: fn(&mut Call) -> Outcome) -> Function
     function(name, VALUES, Any, "", body).with(Trait::REMOVED)
 }
 
-fn constraint(call: &mut Call) -> Result<TypeConstraint, Failure> {
-    let start = call.evaluator.errors.len();
-    let constraint = TypeConstraint::parse(&call.exprs[1], &mut call.evaluator.errors);
-    if call.evaluator.failed_since(start) { Err(Failure::Reported) } else { Ok(constraint) }
+fn constraint(call: &Call) -> TypeConstraint {
+    TypeConstraint::parse(&call.exprs[1], &mut vec![])
+}
+
+fn convert_to_constraint(call: &mut Call) -> Outcome {
+    let constraint = constraint(call);
+    // Unlike a variable's value, this one must fit before its defaults are filled in too.
+    convert(call.value(0), &constraint.ty).blaming(0)?;
+    let converted = constraint.apply(call.value(0)).blaming(0)?;
+    if converted.ty().conforms_to(&call.ty) {
+        Ok(converted)
+    } else {
+        fail("Terraform can't change the element type of a set that holds unknowns while making it a list")
+    }
 }
 
 fn ephemeral_as_null(value: &Value) -> Value {

@@ -46,6 +46,7 @@ bitflags::bitflags! {
         const MARKS = 1 << 3;
         const EXPRESSION = 1 << 4;
         const MANY = 1 << 5;
+        const TYPE = 1 << 6;
     }
 
     #[derive(Clone, Copy)]
@@ -103,6 +104,11 @@ impl Parameter {
         self.taking(Takes::EXPRESSION)
     }
 
+    /// The expression is a type, whose errors count with those of the other arguments.
+    pub const fn written_as_type(self) -> Self {
+        self.unevaluated().taking(Takes::TYPE)
+    }
+
     /// The last parameter can stand for any number of arguments.
     pub const fn repeated(self) -> Self {
         self.taking(Takes::MANY)
@@ -114,6 +120,10 @@ impl Parameter {
 
     pub fn takes_marks(&self) -> bool {
         self.takes.contains(Takes::MARKS)
+    }
+
+    pub fn is_type(&self) -> bool {
+        self.takes.contains(Takes::TYPE)
     }
 
     pub fn is_unevaluated(&self) -> bool {

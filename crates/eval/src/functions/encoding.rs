@@ -42,36 +42,54 @@ pub(super) const FUNCTIONS: &[Function] = &[
         text(escaped)
     }),
     function("jsonencode", &[Any.named("val").or_absent()], Text, "Writes a value as JSON.", |call| {
-        let value = call.value(0);
-        let opening = match value.ty() {
-            _ if value.is_wholly_known() => return text(value.to_json_text()?),
-            _ if !value.is_never_null() => "",
-            Type::String => "\"",
-            Type::Map(_) | Type::Object(_) => "{",
-            Type::List(_) | Type::Set(_) | Type::Tuple(_) => "[",
-            _ => "",
-        };
-        Ok(call.unknown().refined(|known| known.prefix = opening.into()))
-    }),
-    function("jsondecode", ONE, Any, "Reads JSON as a value.", |call| {
-        let json =
-            serde_json::from_str(call.text(0)).map_err(|error| format!("this is not valid JSON: {error}"))?;
-        Ok(Value::from_plain_json(&json)?)
-    })
-    .typed(|call| {
-        let known =
-            call.value(0).as_unknown().and_then(|unknown| unknown.refinement.prefix.trim().chars().next());
-        match known {
-            None | Some('{' | '[' | 'n') => Ok(Type::Dynamic),
-            Some('"') => Ok(Type::String),
-            Some('t' | 'f') => Ok(Type::Bool),
-            Some('-' | '.' | '0'..='9') => Ok(Type::Number),
-            Some(_) => blame(0, "no JSON document starts the way this string does"),
+        if call.is_wholly_known() {
+            text(call.value(0).to_json_text()?)
+        } else {
+            Ok(unknown_encoding(call.value(0)))
         }
-    })
-    .with(Trait::MAY_BE_NULL),
+    }),
+    function("jsondecode", ONE, Any, "Reads JSON as a value.", decode_json)
+        .typed(|call| {
+            let known = call
+                .value(0)
+                .as_unknown()
+                .and_then(|unknown| unknown.refinement.prefix.trim().chars().next());
+            match known {
+                None | Some('{' | '[' | 'n') => Ok(Type::Dynamic),
+                Some('"') => Ok(Type::String),
+                Some('t' | 'f') => Ok(Type::Bool),
+                Some('-' | '.' | '0'..='9') => Ok(Type::Number),
+                Some(_) => blame(0, "no JSON document starts the way this string does"),
+            }
+        })
+        .with(Trait::MAY_BE_NULL),
     function("csvdecode", ONE, Any, "Reads CSV with a header line as a list of objects.", decode_csv),
 ];
+
+/// The text for a value that is not wholly known, whose type may still tell how it starts.
+pub(super) fn unknown_encoding(value: &Value) -> Value {
+    let opening = match value.ty() {
+        _ if !value.is_never_null() => "",
+        Type::String => "\"",
+        Type::Map(_) | Type::Object(_) => "{",
+        Type::List(_) | Type::Set(_) | Type::Tuple(_) => "[",
+        _ => "",
+    };
+    Value::unknown(Type::String).refined(|known| known.prefix = opening.into())
+}
+
+fn decode_json(call: &mut Call) -> Outcome {
+    let mut values = serde_json::Deserializer::from_str(call.text(0)).into_iter();
+    let json = values
+        .next()
+        .ok_or("the string is empty")?
+        .map_err(|error| format!("this is not valid JSON: {error}"))?;
+    // Terraform does not look past a stray closing bracket.
+    match call.text(0)[values.byte_offset()..].trim_start_matches([' ', '\t', '\r', '\n']).chars().next() {
+        None | Some(']' | '}') => Ok(Value::from_plain_json(&json)?),
+        Some(_) => fail("more text follows the JSON value"),
+    }
+}
 
 pub(super) fn decode_base64(encoded: &str) -> Result<Vec<u8>, Failure> {
     Ok(BASE64.decode(encoded.replace(['\r', '\n'], "")).or(Err("this is not valid Base64"))?)

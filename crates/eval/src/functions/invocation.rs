@@ -25,8 +25,6 @@ pub(crate) enum Failure {
     Argument(usize, String),
     Call(String),
     Limit(Limit),
-    /// The evaluator already has the errors.
-    Reported,
 }
 
 impl<'c> Call<'c, '_> {

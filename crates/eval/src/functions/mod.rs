@@ -37,6 +37,8 @@ use definition::{Parameter, function};
 use invocation::{Blame, blame, fail};
 pub(crate) use invocation::{Call, Failure};
 
+pub use timestamp::{Reading, Timestamp};
+
 type Outcome = Result<planscope_value::Value, Failure>;
 
 const BUILT_IN: &[&[Function]] = &[

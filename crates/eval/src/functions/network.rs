@@ -124,7 +124,7 @@ fn subnet(call: &mut Call) -> Outcome {
     // Terraform lets a negative number through, and then shows the size of the negative result.
     let start = (BigInt::from(subnet.start) | (&number << (subnet.bits - subnet.length))).into_parts().1;
     match u128::try_from(&start) {
-        Ok(address) if number <= highest.into() && start.bits() <= subnet.bits.into() => {
+        Ok(address) if *number.magnitude() <= highest.into() && start.bits() <= subnet.bits.into() => {
             text(Network { start: address, ..subnet }.to_string())
         }
         _ => fail("the new bits are too few for a subnet with this number; subnets count from 0"),

@@ -233,6 +233,10 @@ impl<'a> Translator<'a> {
 }
 
 fn escaped(character: char) -> String {
+    // With `(?i)`, `regex-lite` refuses an escaped letter at the end of a range.
+    if character.is_ascii_alphabetic() {
+        return character.into();
+    }
     format!("\\x{{{:x}}}", u32::from(character))
 }
 

@@ -7,6 +7,7 @@ use super::{Any, Blame, Call, Failure, Function, Outcome, Parameter, Set, blame,
 use crate::conditional::settled_length;
 use crate::limits::allow_elements;
 
+const NO_COMMON_TYPE: &str = "the elements of the sets have no common type";
 const SETS: &[Parameter] = &[Set(&Any).named("first_set"), Set(&Any).named("other_sets").repeated()];
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -83,19 +84,22 @@ fn common_set_type(call: &mut Call) -> Result<Type, Failure> {
     let typed = call.arguments.iter().filter(|set| **set != blank);
     let elements: Vec<_> = typed.filter_map(|set| set.ty().element().cloned()).collect();
     let element = if elements.is_empty() { Some(Type::Dynamic) } else { unify(&elements) };
-    Ok(Type::set(element.ok_or("the elements of the sets have no common type")?))
+    Ok(Type::set(element.ok_or(NO_COMMON_TYPE)?))
 }
 
 fn operands(call: &Call) -> Result<Vec<Value>, Failure> {
-    call.arguments.iter().enumerate().map(|(index, set)| convert(set, &call.ty).blaming(index)).collect()
+    let sets = call.arguments.iter().enumerate().map(|(index, set)| convert(set, &call.ty).blaming(index));
+    let sets = sets.collect::<Result<Vec<_>, _>>()?;
+    // An untyped element makes the common type `any`, and then each set keeps its own.
+    if sets.windows(2).all(|pair| pair[0].ty() == pair[1].ty()) { Ok(sets) } else { fail(NO_COMMON_TYPE) }
 }
 
 /// The elements of the first set that are, or are not, in each of the others.
 fn select(call: &Call, wanted: bool) -> Outcome {
-    let sets = operands(call)?;
     if !call.is_wholly_known() {
         return Ok(call.unknown());
     }
+    let sets = operands(call)?;
     let others: Vec<Members> = sets[1..].iter().map(|set| set.items().iter().collect()).collect();
     let kept =
         sets[0].items().iter().filter(|item| others.iter().all(|other| other.contains(item) == wanted));

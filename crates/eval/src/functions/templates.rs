@@ -16,17 +16,17 @@ use crate::evaluator::Setting;
 pub(super) const FUNCTIONS: &[Function] = &[
     function(
         "templatefile",
-        &[Text.named("path"), Any.named("vars").or_unknown().with_marks()],
+        &[Text.named("path").or_unknown().with_marks(), Any.named("vars").or_unknown().with_marks()],
         Any,
         "Renders the template in a file, with a map of variables.",
         |call| {
             let variables = call.value(1);
-            let result = if variables.is_known() {
+            let result = if variables.is_known() && call.value(0).is_known() {
                 render(call, &read_text(call)?, Setting::TemplateFile)?
             } else {
                 call.unknown()
             };
-            Ok(result.marked(variables.deep_marks()))
+            Ok(result.marked(call.marks() | variables.deep_marks()))
         },
     )
     .with(Trait::RENDERS_TEMPLATE.union(Trait::MAY_BE_NULL)),

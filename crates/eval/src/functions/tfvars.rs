@@ -5,33 +5,48 @@ use std::fmt::Write;
 use planscope_syntax::{Sources, is_identifier, parse_file};
 use planscope_value::{Data, Value, is_printable};
 
+use super::encoding::unknown_encoding;
 use super::strings::{count_characters, text};
 use super::templates::inside;
-use super::{Any, Call, Function, Outcome, Parameter, Text, fail, function};
+use super::{Any, Call, Function, Outcome, Text, fail, function};
 use crate::Evaluator;
 use crate::evaluator::Setting;
 
-const VALUE: &[Parameter] = &[Any.named("value").or_untyped()];
-
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("encode_expr", VALUE, Text, "Writes a value as an expression.", |call| {
-        let mut lines = vec![Line::default()];
-        write_value(&mut lines, call.value(0));
-        if call.is_wholly_known() { text(lay_out(&lines).trim_end()) } else { Ok(call.unknown()) }
-    }),
-    function("encode_tfvars", VALUE, Text, "Writes an object as the text of a .tfvars file.", |call| {
-        if !call.is_wholly_known() {
-            return Ok(call.unknown());
-        }
-        let mut lines = vec![];
-        for (name, value) in call.value(0).as_entries().ok_or("an object is required")?.iter() {
-            if !is_identifier(name) {
-                return fail(format!("{} can't be the name of a variable", call.quote(name)));
+    function(
+        "encode_expr",
+        &[Any.named("value").or_untyped().or_unknown()],
+        Text,
+        "Writes a value as an expression.",
+        |call| {
+            let mut lines = vec![Line::default()];
+            write_value(&mut lines, call.value(0));
+            if call.is_wholly_known() {
+                text(lay_out(&lines).trim_end())
+            } else {
+                Ok(unknown_encoding(call.value(0)))
             }
-            write_attribute(&mut lines, name, value);
-        }
-        text(lay_out(&lines))
-    }),
+        },
+    ),
+    function(
+        "encode_tfvars",
+        &[Any.named("value").or_untyped()],
+        Text,
+        "Writes an object as the text of a .tfvars file.",
+        |call| {
+            if !call.is_wholly_known() {
+                return Ok(call.unknown());
+            }
+            let mut lines = vec![];
+            for (name, value) in call.value(0).as_entries().ok_or("an object is required")?.iter() {
+                if !is_identifier(name) {
+                    return fail(format!("{} can't be the name of a variable", call.quote(name)));
+                }
+                write_attribute(&mut lines, name, value);
+            }
+            text(lay_out(&lines))
+        },
+    ),
     function(
         "decode_tfvars",
         &[Text.named("src")],

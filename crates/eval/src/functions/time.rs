@@ -116,7 +116,12 @@ fn format_date(call: &mut Call) -> Outcome {
         }
         rest = after;
     }
-    if is_quoted { blame(0, "a quote is never closed") } else { text(result) }
+    // Terraform lets a doubled quote at the very end close a literal too.
+    if is_quoted && !call.text(0).ends_with("''") {
+        blame(0, "a quote is never closed")
+    } else {
+        text(result)
+    }
 }
 
 fn date_field(verb: &str, time: Timestamp) -> Option<String> {

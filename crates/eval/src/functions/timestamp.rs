@@ -6,7 +6,7 @@ const DAY: i64 = 86_400;
 pub(super) const NANOS_PER_SECOND: i64 = 1_000_000_000;
 
 #[derive(Clone, Copy)]
-pub(super) struct Timestamp {
+pub struct Timestamp {
     /// Since the start of the year 0, in UTC.
     seconds: i64,
     nanos: i64,
@@ -15,7 +15,7 @@ pub(super) struct Timestamp {
 }
 
 /// What a clock and a calendar show.
-pub(super) struct Reading {
+pub struct Reading {
     pub year: i64,
     pub month: i64,
     pub day: i64,

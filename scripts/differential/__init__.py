@@ -1,0 +1,1 @@
+"""Compares Planscope with real Terraform on generated input. See docs/differential-testing.md."""
