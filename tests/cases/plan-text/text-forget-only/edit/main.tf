@@ -1,0 +1,5 @@
+removed {
+  from = terraform_data.a
+  lifecycle { destroy = false }
+}
+output "a" { value = 2 }

@@ -1,0 +1,2 @@
+resource "terraform_data" "a" {}
+output "a" { value = 1 }
