@@ -23,6 +23,7 @@ from typing import Any
 
 # No provider is installed, which is not what the cases are about.
 IGNORED = {"Missing required provider", "Failed to query available provider packages"}
+CRASH = {"severity": "error", "summary": "Terraform crashed"}
 
 
 def run(terraform: str, folder: Path, *arguments: str) -> list[dict[str, Any]]:
@@ -30,7 +31,7 @@ def run(terraform: str, folder: Path, *arguments: str) -> list[dict[str, Any]]:
     command = [terraform, *arguments, "-json"]
     output = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False).stdout
     if arguments[0] == "validate":
-        return list(json.loads(output)["diagnostics"])
+        return list(json.loads(output)["diagnostics"]) if output else [CRASH]
     events = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
     return [event["diagnostic"] for event in events if "diagnostic" in event]
 

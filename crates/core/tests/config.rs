@@ -138,6 +138,7 @@ fn files_are_read_as_editors_save_them() {
     // `# café` in Latin-1.
     revision.binary_files.insert("b.tf".into(), "IyBjYWbpCg==".into());
     assert_eq!(summaries(&load_revision(&revision)), [""; 0]);
+    assert_eq!(summaries(&load(&[("main.tf", "# a\rlocals {}\r")])), ["Lines end in carriage returns"]);
     // `a = 1` in UTF-16.
     revision.binary_files.insert("c.tf".into(), "//5hACAAPQAgADEA".into());
     assert_eq!(summaries(&load_revision(&revision)), ["Invalid character encoding"]);

@@ -51,6 +51,12 @@ impl Config {
             self.diagnostics.push(Diagnostic::error("Invalid character encoding", detail).at(span));
             return None;
         }
+        // Terraform is silent here, though a first comment then swallows the whole file.
+        if text.contains('\r') && !text.contains('\n') {
+            let detail = "Terraform reads this file as one line. Save it with LF or CRLF line endings.";
+            let span = Span { file, ..Span::default() };
+            self.diagnostics.push(Diagnostic::warning("Lines end in carriage returns", detail).at(span));
+        }
         let parsed = parse_unless_unchanged(&self.sources, file);
         self.diagnostics.extend_from_slice(&parsed.errors);
         Some(parsed)

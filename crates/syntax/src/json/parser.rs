@@ -68,10 +68,13 @@ impl Parser<'_> {
             Some(_) => "Invalid start of value",
             None => "Missing value",
         };
-        let detail = if self.input.text[token.start..].starts_with(BYTE_ORDER_MARK) {
-            "Terraform cannot read JSON that starts with a byte order mark. Save the file as UTF-8 without one."
-        } else {
-            "Expected an object, an array, a number, a string in double quotes, true, false or null."
+        let detail = match self.input.text[token.start..].chars().next() {
+            Some(BYTE_ORDER_MARK) => {
+                "Terraform cannot read JSON that starts with a byte order mark. Save the file as UTF-8 without one."
+            }
+            Some('/' | '#') => "JSON has no comments. Inside a block, a property named \"//\" can hold one.",
+            Some('`') => "Backticks are not JSON. If this is a Markdown fence, remove it.",
+            _ => "Expected an object, an array, a number, a string in double quotes, true, false or null.",
         };
         self.refuse(token, summary, detail)
     }
@@ -109,10 +112,7 @@ impl Parser<'_> {
                         "The object before this ends with ], not }.",
                     );
                 }
-                Some(_) => {
-                    self.skip_past(b'{', b'}');
-                    return self.refuse(self.peek(), MISSING_COMMA, "The object before this lacks a comma.");
-                }
+                Some(_) => return self.refuse_after(b'{', b'}', MISSING_COMMA, "needs a comma after it"),
                 None => {
                     return self.refuse(
                         open,
@@ -131,17 +131,15 @@ impl Parser<'_> {
         let mut items = vec![];
         while self.first_byte() != Some(b']') {
             items.push(self.value());
-            let (summary, detail) = match self.first_byte() {
+            let (summary, fault) = match self.first_byte() {
                 Some(b',') => {
                     self.comma(b']', "Trailing comma in array")?;
                     continue;
                 }
                 Some(b']') => continue,
-                Some(b':') => {
-                    ("Invalid array value", "The array before this holds a key. Keys belong in { }.")
-                }
-                Some(b'}') => ("Mismatched brackets", "The array before this ends with }, not ]."),
-                Some(_) => (MISSING_COMMA, "The array before this lacks a comma."),
+                Some(b':') => ("Invalid array value", "is a key, but stands in [ ] rather than { }"),
+                Some(b'}') => ("Mismatched brackets", "is followed by }, but its array needs ]"),
+                Some(_) => (MISSING_COMMA, "needs a comma after it"),
                 None => {
                     return self.refuse(
                         open,
@@ -150,8 +148,7 @@ impl Parser<'_> {
                     );
                 }
             };
-            self.skip_past(b'[', b']');
-            return self.refuse(self.peek(), summary, detail);
+            return self.refuse_after(b'[', b']', summary, fault);
         }
         self.advance();
         Some(ExprKind::Tuple(items))
@@ -198,6 +195,14 @@ impl Parser<'_> {
                 );
             }
         }))
+    }
+
+    /// Terraform blames the place where it picks up again, so the detail names the line that is at fault.
+    fn refuse_after<T>(&mut self, open: u8, close: u8, summary: &str, fault: &str) -> Option<T> {
+        let detail =
+            format!("The value that ends on line {} {fault}.", self.input.text[..self.at].lines().count());
+        self.skip_past(open, close);
+        self.refuse(self.peek(), summary, &detail)
     }
 
     /// Terraform's recovery, which stops at the first closing bracket that leaves at most one open.

@@ -49,7 +49,7 @@ impl Seen {
             ),
             '`' => (
                 matches!(count(&mut self.backticks), 1 | 3),
-                "Strings take double quotes, or a heredoc (<<EOT) for several lines, not backticks.",
+                "Strings take double quotes or a heredoc (<<EOT), not backticks. If this is a Markdown fence, remove it.",
             ),
             ';' => (
                 count(&mut self.semicolons) == 1,
@@ -58,6 +58,12 @@ impl Seen {
             '“' | '”' => {
                 (true, "This is a curly quote, as documents and chats make them. Type a straight one (\").")
             }
+            '\u{a0}' => (true, "This is a no-break space, as web pages hold them. Type an ordinary one."),
+            '\u{1b}' => (true, "This starts a terminal's colour code. Copy the text from the file itself."),
+            '\r' => (
+                true,
+                "This is a carriage return with no line feed. Save the file with LF or CRLF line endings.",
+            ),
             '$' => (true, "Outside quotes, write a reference bare: var.name, not ${var.name}."),
             _ => {
                 let code = u32::from(character);

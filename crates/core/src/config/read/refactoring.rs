@@ -11,11 +11,12 @@ use crate::{AddressPattern, InstanceKey, Mode};
 
 impl Reader<'_> {
     pub(super) fn moved(&mut self, block: &Block) {
+        let before = self.diagnostics.len();
         let content = self.content(&block.body, &schemas::MOVED);
         let (Some(from), Some(to)) = (self.address(&content, "from"), self.address(&content, "to")) else {
             return;
         };
-        if from.resource.is_some() != to.resource.is_some() {
+        if self.diagnostics.len() == before && from.resource.is_some() != to.resource.is_some() {
             let detail = "A resource moves to a resource, and a module to a module. Here one is each.";
             self.error(block.header, "Invalid \"moved\" addresses", detail);
         }
