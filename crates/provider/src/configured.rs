@@ -1,18 +1,23 @@
 //! A configured provider: the calls that Terraform makes to plan and apply.
 
-use planscope_value::{Path, Value};
+use ecow::{EcoString, eco_format};
+use planscope_value::{Number, Path, Value};
 use serde_json::Value as Json;
 
 use crate::builtin::terraform;
-use crate::cloud::{Dice, Identity, fill};
-use crate::objects::map_members;
-use crate::schema::{Member, Plugin, ResourceSchema};
+use crate::cloud::{Dice, Filler, Identity, Listing, as_returned, with_unset_as_zero};
+use crate::objects::{map_members, map_objects};
+use crate::overlay::{Context, TypeRules};
+use crate::request::{Request, errors, refusal};
+use crate::schema::{Block, Member, Plugin, ResourceSchema, SchemaKind};
 use crate::{Cloud, Problem, Provider, framework, sdk, stored};
 
 /// A provider with the settings of one `provider` block. Values come and go without marks.
 #[derive(Clone, Debug)]
 pub struct Configured {
     provider: Provider,
+    settings: Value,
+    locals: Value,
 }
 
 /// The reply to `PlanResourceChange`.
@@ -34,8 +39,8 @@ pub struct Reading {
 }
 
 impl Configured {
-    pub(crate) fn new(provider: Provider, _config: &Value) -> Self {
-        Self { provider }
+    pub(crate) fn new(provider: Provider, settings: &Value) -> Self {
+        Self { locals: provider.overlay().locals(settings), settings: settings.clone(), provider }
     }
 
     pub fn provider(&self) -> &Provider {
@@ -44,14 +49,21 @@ impl Configured {
 
     /// Refreshes an object. Null if it is gone.
     pub fn read(&self, schema: &ResourceSchema, address: &str, prior: &Value, cloud: &Cloud) -> Value {
-        match (cloud.find(schema, address, identity(schema, prior).as_ref(), prior), schema.plugin) {
-            (None, _) => Value::null(schema.block.implied_type().clone()),
-            (Some(remote), Plugin::Sdk) => sdk::refreshed(&schema.block, &remote, prior),
-            (Some(remote), Plugin::Framework) => remote,
+        let rules = self.provider.rules(schema);
+        let request = self.request(schema, &rules, [prior, prior, prior]);
+        let Some(remote) = cloud.find(schema, address, self.identity(&request, prior).as_ref(), prior) else {
+            return Value::null(schema.block.implied_type().clone());
+        };
+        let reply = reply(&request, &remote);
+        match schema.plugin {
+            Plugin::Sdk => sdk::refreshed(&schema.block, &reply, prior),
+            Plugin::Framework => reply,
         }
     }
 
     pub fn plan(&self, schema: &ResourceSchema, prior: &Value, proposed: &Value, config: &Value) -> Planned {
+        let rules = self.provider.rules(schema);
+        let request = self.request(schema, &rules, [prior, proposed, config]);
         match schema.plugin {
             plugin if proposed.is_null() => Planned {
                 value: proposed.clone(),
@@ -60,8 +72,8 @@ impl Configured {
                 problems: vec![],
             },
             _ if self.provider.is_builtin() => terraform::plan(prior, proposed),
-            Plugin::Sdk => sdk::plan(&schema.block, prior, proposed, config),
-            Plugin::Framework => framework::plan(&schema.block, prior, proposed, config),
+            Plugin::Sdk => sdk::plan(&request),
+            Plugin::Framework => framework::plan(&request),
         }
     }
 
@@ -72,26 +84,43 @@ impl Configured {
         address: &str,
         prior: &Value,
         planned: &Value,
-        _config: &Value,
+        config: &Value,
         cloud: &mut Cloud,
     ) -> Result<Value, Problem> {
+        let rules = self.provider.rules(schema);
+        let request = self.request(schema, &rules, [prior, planned, config]);
         if planned.is_null() {
-            identity(schema, prior).into_iter().for_each(|identity| cloud.delete(identity));
+            self.identity(&request, prior).inspect(|identity| cloud.delete(identity));
             return Ok(planned.clone());
         }
-        let dice = cloud.dice(address);
-        let sent =
-            if self.provider.is_builtin() { terraform::apply(planned, &dice) } else { planned.clone() };
-        let remote = fill::filled(&sent, &dice);
-        cloud.remember(dice);
-        cloud.write(address, identity(schema, &remote), &remote);
-        Ok(match schema.plugin {
-            Plugin::Sdk => sdk::applied(&schema.block, &remote, planned),
-            Plugin::Framework => remote,
-        })
+        let remote = self.completed(&request, address, cloud)?;
+        let identity = self.identity(&request, &remote);
+        let names = |name: &str| request.name(&remote, name);
+        let context = Context::new(&names);
+        let is_duplicate = prior.is_null() && identity.as_ref().is_some_and(|identity| cloud.has(identity));
+        let duplicate =
+            rules.duplicate_error.as_slice().iter().filter(|_| is_duplicate).cloned().collect::<Vec<_>>();
+        if let Some(error) =
+            errors(&rules.apply_errors, context).into_iter().chain(errors(&duplicate, context)).next()
+        {
+            return Err(Problem { detail: SIMULATED.into(), ..refusal(error) });
+        }
+        cloud.write(address, identity.as_ref(), prior, &remote);
+        for (membership, identity) in
+            rules.memberships.iter().filter_map(|each| Some((each, identity.as_ref()?)))
+        {
+            let (id, set) = (membership.parent_id.text(context, &[]), membership.set.text(context, &[]));
+            if let (Some(id), Some(set), Ok(element)) = (id, set, membership.element.evaluate(context, &[])) {
+                let parent =
+                    Identity { id, type_name: membership.parent_type.clone(), scope: identity.scope.clone() };
+                cloud.list(parent, identity, Listing { set, element });
+            }
+        }
+        Ok(result(&request, &remote, planned))
     }
 
-    /// Imports and refreshes an object. `hint` is its configuration, as far as that is known.
+    /// Imports and refreshes an object. `hint` is its configuration, as far as that is known: with no real
+    /// API to ask, the object is taken to be as configured.
     pub fn import(
         &self,
         schema: &ResourceSchema,
@@ -103,16 +132,43 @@ impl Configured {
         if self.provider.is_builtin() {
             return Ok(terraform::import(schema, id));
         }
-        let nothing = Value::null(schema.block.implied_type().clone());
-        let planned = self.plan(schema, &nothing, hint, hint).value.with_entry("id", id.into());
-        self.apply(schema, address, &nothing, &planned, hint, cloud)
+        let (block, rules) = (&schema.block, self.provider.rules(schema));
+        if !self.has_api()
+            && block.members().all(|member| member.facts().rule(|rules| &rules.import).is_none())
+        {
+            let detail = format!("The provider cannot import a {}.", schema.name);
+            return Err(Problem::error("Resource Import Not Implemented", detail, Path::default()));
+        }
+        let (nothing, id) = (Value::null(block.implied_type().clone()), Value::from(id));
+        let hint = if self.has_api() && hint.is_present() { hint.clone() } else { block.empty_value() };
+        let found =
+            map_members(block, &self.plan(schema, &nothing, &hint, &hint).value, &mut |member, value| {
+                let formula = member.facts().rule(|rules| &rules.import);
+                match formula
+                    .and_then(|formula| formula.value(Context::new(&|_| None), &[("id", &id)], &member.ty()))
+                {
+                    Some(value) => value,
+                    None if member.name() == "id" => id.clone(),
+                    None if value.is_null() && matches!(member, Member::Attribute(each) if each.required) => {
+                        Value::unknown(member.ty())
+                    }
+                    None => value.clone(),
+                }
+            });
+        let request = self.request(schema, &rules, [&nothing, &found, &hint]);
+        let remote = self.completed(&request, address, cloud)?;
+        let identity = self.identity(&request, &remote);
+        if identity.as_ref().is_none_or(|identity| cloud.get(identity).is_none()) {
+            cloud.write(address, identity.as_ref(), &nothing, &remote);
+        }
+        Ok(self.read(schema, address, &remote, cloud))
     }
 
     /// Reads a data source. `given` holds the values that the user has set for it.
     pub fn read_data(
         &self,
         schema: &ResourceSchema,
-        address: &str,
+        _address: &str,
         config: &Value,
         given: Option<&Json>,
         cloud: &mut Cloud,
@@ -120,17 +176,26 @@ impl Configured {
         if self.provider.is_builtin() {
             return Ok(terraform::remote_state(config, given));
         }
-        let asked = map_members(&schema.block, config, &mut |member, value| match member {
-            Member::Attribute(attribute) if attribute.computed && value.is_null() => {
-                Value::unknown(member.ty())
-            }
-            _ => value.clone(),
-        });
-        let asked = given.map_or_else(|| asked.clone(), |given| stored::overlaid(schema, &asked, given));
-        let dice = Dice::new(address.into());
-        let value = fill::filled(&asked, &dice);
+        let (rules, nothing) =
+            (self.provider.rules(schema), Value::null(schema.block.implied_type().clone()));
+        let request = self.request(schema, &rules, [&nothing, config, config]);
+        let mut asked = asked_for(&schema.block, config);
+        if let Some(object) = self.object_named_by(&request, cloud) {
+            asked = asked.map_children(&mut |step, value| {
+                let found = object.child(&step).filter(|found| !value.is_known() && found.ty() == value.ty());
+                found.unwrap_or(value).clone()
+            });
+        }
+        if let Some(given) = given {
+            asked = stored::overlaid(schema, &asked, given);
+        }
+        // The same question gets the same answer, wherever and whenever it is asked.
+        let dice = Dice::new(format!("{} {} {}", schema.name, self.scope(config), config.to_json()));
+        let remote = self.filled(&Request { proposed: &asked, ..request }, &dice, 1)?;
         cloud.remember(dice);
-        Ok(Reading { value, stand_in: !asked.is_wholly_known() })
+        let value = result(&request, &remote, config);
+        let value = given.map_or_else(|| value.clone(), |given| stored::overlaid(schema, &value, given));
+        Ok(Reading { value, stand_in: !asked.is_wholly_known() && !rules.is_computed_locally })
     }
 
     pub fn open_ephemeral(
@@ -142,9 +207,102 @@ impl Configured {
     ) -> Result<Reading, Problem> {
         self.read_data(schema, address, config, None, cloud)
     }
+
+    fn request<'a>(
+        &'a self,
+        schema: &'a ResourceSchema,
+        rules: &'a TypeRules,
+        values: [&'a Value; 3],
+    ) -> Request<'a> {
+        let [prior, proposed, config] = values;
+        Request { schema, rules, settings: &self.settings, locals: &self.locals, prior, proposed, config }
+    }
+
+    /// The object that the API stores when it is sent the request's proposed value.
+    fn completed(&self, request: &Request, address: &str, cloud: &mut Cloud) -> Result<Value, Problem> {
+        let dice = cloud.dice(address);
+        let sent = if self.provider.is_builtin() {
+            terraform::apply(request.proposed, &dice)
+        } else {
+            request.proposed.clone()
+        };
+        let remote = self.filled(&Request { proposed: &sent, ..*request }, &dice, cloud.serial(address))?;
+        cloud.remember(dice);
+        let zero_fills = request.schema.plugin == Plugin::Sdk && self.has_api();
+        Ok(if zero_fills { with_unset_as_zero(&request.schema.block, &remote) } else { remote })
+    }
+
+    fn filled(&self, request: &Request, dice: &Dice, serial: u64) -> Result<Value, Problem> {
+        let serial = Value::number(Number::from(i64::try_from(serial).unwrap_or(i64::MAX)));
+        let names = |name: &str| {
+            if name == "write_serial" { Some(serial.clone()) } else { request.special_name(name) }
+        };
+        let Request { schema, prior, proposed: object, .. } = *request;
+        let shapes = &self.provider.overlay().general().shapes;
+        Filler { schema, shapes, names: &names, dice, prior, object }.fill().map_err(refusal)
+    }
+
+    /// The object that this run has created and that a data source's arguments name, if there is one.
+    fn object_named_by<'c>(&self, request: &Request, cloud: &'c Cloud) -> Option<&'c Value> {
+        let (type_name, scope) = (&request.schema.name, self.scope(request.config));
+        let mut ids = request
+            .config
+            .values()
+            .filter_map(Value::as_string)
+            .filter(|_| request.schema.kind == SchemaKind::DataSource);
+        ids.find_map(|id| {
+            cloud.get(&Identity { id: id.clone(), type_name: type_name.clone(), scope: scope.clone() })
+        })
+    }
+
+    fn has_api(&self) -> bool {
+        !self.provider.is_builtin() && !self.provider.overlay().general().has_no_api
+    }
+
+    fn identity(&self, request: &Request, object: &Value) -> Option<Identity> {
+        let id = object.get(request.rules.identity.as_deref().unwrap_or("id"))?.as_string()?;
+        (self.has_api() && !id.is_empty()).then(|| Identity {
+            id: id.clone(),
+            type_name: request.schema.name.clone(),
+            scope: self.scope(object),
+        })
+    }
+
+    fn scope(&self, object: &Value) -> EcoString {
+        let text =
+            |value: &Value, name| value.get(name)?.as_string().filter(|text| !text.is_empty()).cloned();
+        let region = text(object, "region").or_else(|| text(&self.locals, "region"));
+        eco_format!("{} {}", text(&self.locals, "scope").unwrap_or_default(), region.unwrap_or_default())
+    }
 }
 
-fn identity(schema: &ResourceSchema, object: &Value) -> Option<Identity> {
-    let id = object.get("id")?.as_string()?.clone();
-    Some(Identity { type_name: schema.name.clone(), id, scope: "".into() })
+const SIMULATED: &str =
+    "The simulated API refused this request, as the real one does. The real message also has a request id.";
+
+fn reply(request: &Request, remote: &Value) -> Value {
+    let names = |name: &str| request.name(remote, name);
+    as_returned(request.schema, &request.rules.returned, remote, Context::new(&names))
+}
+
+/// The state after the call that left `remote`, for which Terraform had sent `sent`.
+fn result(request: &Request, remote: &Value, sent: &Value) -> Value {
+    let reply = reply(request, remote);
+    match request.schema.plugin {
+        Plugin::Sdk => sdk::applied(&request.schema.block, &reply, sent),
+        Plugin::Framework => reply,
+    }
+}
+
+/// A data source's configuration with its defaults, and with an unknown for each value that is asked for.
+fn asked_for(block: &Block, config: &Value) -> Value {
+    map_members(block, config, &mut |member, value| match (member, &member.facts().default) {
+        (_, Some(default)) if value.is_null() => default.clone(),
+        (Member::Attribute(attribute), _) if attribute.computed && value.is_null() => {
+            Value::unknown(member.ty())
+        }
+        (Member::Block(nested), _) => {
+            map_objects(nested.nesting, value, &mut |_, object| asked_for(&nested.block, object))
+        }
+        _ => value.clone(),
+    })
 }

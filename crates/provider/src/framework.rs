@@ -4,24 +4,45 @@ use planscope_value::{Path, Step, Value};
 
 use crate::Planned;
 use crate::objects::{map_members, map_objects, without_write_only};
+use crate::overlay::Context;
+use crate::request::Request;
 use crate::schema::{Block, Member, Nesting};
 
-pub(crate) fn plan(block: &Block, prior: &Value, proposed: &Value, config: &Value) -> Planned {
+pub(crate) fn plan(request: &Request) -> Planned {
+    let Request { schema, prior, proposed, config, .. } = *request;
+    let block = &*schema.block;
     let mut value = without_write_only(block, &with_defaults(block, proposed, config));
     if value != *prior {
         value = with_computed_unknown(block, &value, config);
     }
-    let mut modifiers = Modifiers::default();
+    let names = |name: &str| request.name(proposed, name);
+    let mut modifiers =
+        Modifiers { context: Context::new(&names), path: Path::default(), requires_replace: vec![] };
     if !prior.is_null() {
         value = modifiers.object(block, &value, prior, config);
-        value = with_dependents_unknown(block, &value, prior, config);
     }
-    Planned {
-        value,
-        requires_replace: modifiers.requires_replace,
-        legacy_type_system: false,
-        problems: vec![],
+    let is_changed = |value: &Value, name: &str| value.attribute(name) != prior.attribute(name);
+    let changed: Vec<_> = block.members().filter(|member| is_changed(&value, member.name())).collect();
+    let customisation = request.customise(&value, &changed);
+    let mut requires_replace = modifiers.requires_replace;
+    for (name, planned) in customisation.values {
+        value = value.with_entry(&name, planned);
+        requires_replace.retain(|path| path[0].name() != Some(&name));
+        let member = block.member(&name).filter(|_| !prior.is_null());
+        if member.is_some_and(|member| {
+            is_replaced(modifiers.context, member, &prior.attribute(&name), &value.attribute(&name))
+        }) {
+            requires_replace.push(Path::attribute(name));
+        }
     }
+    Planned { value, requires_replace, legacy_type_system: false, problems: customisation.problems }
+}
+
+fn is_replaced(context: Context, member: Member, old: &Value, new: &Value) -> bool {
+    let condition = member.facts().rule(|rules| &rules.replace_if);
+    old != new
+        && (member.facts().force_new
+            || condition.is_some_and(|formula| formula.holds(context, &[("old", old), ("new", new)])))
 }
 
 /// The framework finds a set element's configuration by the element's whole value. Once the element differs
@@ -61,24 +82,13 @@ fn counterpart<'a>(container: &'a Value, step: Option<&Step>) -> Option<&'a Valu
     step.map_or(Some(container), |step| container.child(step))
 }
 
-fn with_dependents_unknown(block: &Block, planned: &Value, prior: &Value, config: &Value) -> Value {
-    let changed = block.members().filter(|member| planned.get(member.name()) != prior.get(member.name()));
-    let dependents = changed.flat_map(|member| &member.facts().unknown_on_change);
-    dependents
-        .filter(|name| config.attribute(name).is_null())
-        .filter_map(|name| block.attribute(name))
-        .fold(planned.clone(), |planned, attribute| {
-            planned.with_entry(&attribute.name, Value::unknown(attribute.ty.clone()))
-        })
-}
-
-#[derive(Default)]
-struct Modifiers {
+struct Modifiers<'a> {
+    context: Context<'a>,
     path: Path,
     requires_replace: Vec<Path>,
 }
 
-impl Modifiers {
+impl Modifiers<'_> {
     fn object(&mut self, block: &Block, object: &Value, prior: &Value, config: &Value) -> Value {
         map_members(block, object, &mut |member, value| {
             self.path.push(Step::Attribute(member.name().clone()));
@@ -94,7 +104,9 @@ impl Modifiers {
         let keeps_prior =
             facts.keeps_prior && !value.is_known() && config.is_known() && !prior_parent.is_null();
         let value = if keeps_prior { &prior } else { value };
-        if facts.force_new && *value != prior && !(facts.force_new_only_if_configured && config.is_null()) {
+        if is_replaced(self.context, member, &prior, value)
+            && !(facts.force_new_only_if_configured && config.is_null())
+        {
             self.requires_replace.push(self.path.clone());
         }
         let Some((nesting, inner)) = member.inner() else { return value.clone() };

@@ -6,8 +6,10 @@ mod configured;
 mod framework;
 mod json;
 mod objects;
+mod overlay;
 pub mod pack;
 mod provider;
+mod request;
 pub mod schema;
 mod sdk;
 mod stored;
@@ -15,6 +17,7 @@ pub mod validate;
 
 pub use cloud::Cloud;
 pub use configured::{Configured, Planned, Reading};
+pub use overlay::FieldRules;
 pub use provider::{Provider, Upgraded};
 pub use sdk::{HashPart, HashedElement, HashedSet, Side, UNKNOWN_MARKER, hash_set};
 pub use validate::Problem;

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::builtin::terraform;
+use crate::overlay::{Overlay, TypeRules, is_about};
 use crate::pack::Pack;
 use crate::schema::{ResourceSchema, SchemaKind};
 use crate::{Configured, Problem, stored};
@@ -21,8 +22,15 @@ pub struct Provider(Rc<Shared>);
 #[derive(Debug)]
 struct Shared {
     origin: Origin,
+    overlay: Overlay,
     tweaks: Vec<Tweak>,
-    schemas: RefCell<FxHashMap<(SchemaKind, EcoString), Rc<ResourceSchema>>>,
+    types: RefCell<FxHashMap<(SchemaKind, EcoString), Loaded>>,
+}
+
+#[derive(Clone, Debug)]
+struct Loaded {
+    schema: Rc<ResourceSchema>,
+    rules: Rc<TypeRules>,
 }
 
 #[derive(Debug)]
@@ -57,7 +65,11 @@ impl Provider {
     }
 
     fn from_origin(origin: Origin, tweaks: &[Tweak]) -> Self {
-        Self(Rc::new(Shared { origin, tweaks: tweaks.to_vec(), schemas: RefCell::default() }))
+        let overlay = match &origin {
+            Origin::Pack(pack) => Overlay::new(pack.provider(), pack.version()),
+            _ => Overlay::new("", None),
+        };
+        Self(Rc::new(Shared { origin, overlay, tweaks: tweaks.to_vec(), types: RefCell::default() }))
     }
 
     pub fn pack(&self) -> Option<&Rc<Pack>> {
@@ -76,20 +88,35 @@ impl Provider {
         self.schema(SchemaKind::Provider, self.pack().map_or("terraform", |pack| pack.provider()))
     }
 
+    /// A type's schema, with the overlay and the what-if switches applied.
     pub fn schema(&self, kind: SchemaKind, name: &str) -> Option<Rc<ResourceSchema>> {
+        Some(self.load(kind, name)?.schema)
+    }
+
+    pub(crate) fn rules(&self, schema: &ResourceSchema) -> Rc<TypeRules> {
+        self.load(schema.kind, &schema.name).map(|loaded| loaded.rules).unwrap_or_default()
+    }
+
+    pub(crate) fn overlay(&self) -> &Overlay {
+        &self.0.overlay
+    }
+
+    fn load(&self, kind: SchemaKind, name: &str) -> Option<Loaded> {
         let key = (kind, EcoString::from(name));
-        if let Some(schema) = self.0.schemas.borrow().get(&key) {
-            return Some(Rc::clone(schema));
+        if let Some(loaded) = self.0.types.borrow().get(&key) {
+            return Some(loaded.clone());
         }
-        let schema = match &self.0.origin {
-            Origin::Pack(pack) => pack.schema(kind, name).ok()??,
+        let mut schema = match &self.0.origin {
+            Origin::Pack(pack) => Rc::unwrap_or_clone(pack.schema(kind, name).ok()??),
             Origin::Terraform => {
-                Rc::new(terraform::schemas().find(|schema| schema.kind == kind && schema.name == name)?)
+                terraform::schemas().find(|schema| schema.kind == kind && schema.name == name)?
             }
             Origin::Nowhere => return None,
         };
-        self.0.schemas.borrow_mut().insert(key, Rc::clone(&schema));
-        Some(schema)
+        let rules = Rc::new(self.0.overlay.patch(&mut schema, &self.0.tweaks));
+        let loaded = Loaded { schema: Rc::new(schema), rules };
+        self.0.types.borrow_mut().insert(key, loaded.clone());
+        Some(loaded)
     }
 
     /// The names of the types of one kind, sorted.
@@ -105,12 +132,12 @@ impl Provider {
 
     /// Whether a what-if switch puts off every read of this type of data source until apply.
     pub fn reads_during_apply(&self, name: &str) -> bool {
-        let is_about = |tweak: &Tweak| tweak.subject.strip_prefix("data.") == Some(name);
-        self.0.tweaks.iter().any(|tweak| tweak.switch == Switch::ReadDuringApply && is_about(tweak))
+        let mut tweaks = self.0.tweaks.iter().filter(|tweak| is_about(tweak, SchemaKind::DataSource, name));
+        tweaks.any(|tweak| tweak.switch == Switch::ReadDuringApply)
     }
 
-    pub fn validate(&self, _schema: &ResourceSchema, _config: &Value) -> Vec<Problem> {
-        vec![]
+    pub fn validate(&self, schema: &ResourceSchema, config: &Value) -> Vec<Problem> {
+        crate::validate::validate(schema, config)
     }
 
     /// Reads the `attributes` of a state file, written when the schema had the version `version`.

@@ -12,15 +12,17 @@ pub(crate) const HEX_DIGITS: &str = "0123456789abcdef";
 pub(crate) struct Dice {
     seed: String,
     rolls: Cell<u32>,
+    inventions: Cell<u32>,
     invented: RefCell<Vec<EcoString>>,
 }
 
 impl Dice {
     pub fn new(seed: String) -> Self {
-        Self { seed, rolls: Cell::new(0), invented: RefCell::default() }
+        Self { seed, rolls: Cell::new(0), inventions: Cell::new(0), invented: RefCell::default() }
     }
 
     pub fn bytes(&self) -> impl Iterator<Item = u8> {
+        self.note_invention();
         std::iter::repeat_with(|| {
             let roll = self.rolls.replace(self.rolls.get() + 1);
             Sha256::new().chain_update(&self.seed).chain_update(roll.to_le_bytes()).finalize()
@@ -39,11 +41,33 @@ impl Dice {
         format!("{}-{}-4{}-a{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..])
     }
 
+    /// Grows whenever something made up is used, which tells whether a result rests on any.
+    pub fn inventions(&self) -> u32 {
+        self.inventions.get()
+    }
+
+    pub fn note_invention(&self) {
+        self.inventions.set(self.inventions.get() + 1);
+    }
+
+    /// Remembers that a value is made up. Beside its made-up strings an object may hold plain words, which
+    /// would be wrongly labelled wherever else they stand; those have no digits.
+    pub fn label(&self, value: &Value) {
+        value.walk(&mut |path, inner| {
+            let is_made_up =
+                |text: &&EcoString| path.is_empty() || text.contains(|each: char| each.is_ascii_digit());
+            self.invented
+                .borrow_mut()
+                .extend(inner.as_string().filter(|text| !text.is_empty()).filter(is_made_up).cloned());
+            true
+        });
+    }
+
     /// Remembers that the text is made up.
     pub fn invented(&self, text: impl Into<EcoString>) -> Value {
-        let text = text.into();
-        self.invented.borrow_mut().push(text.clone());
-        Value::string(text)
+        let value = Value::string(text);
+        self.label(&value);
+        value
     }
 
     pub fn into_invented(self) -> Vec<EcoString> {

@@ -1,8 +1,10 @@
 //! The simulated API: the objects that exist, and the values that it makes up.
 
 mod dice;
-pub(crate) mod fill;
+mod fill;
+mod reply;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
@@ -11,17 +13,26 @@ use planscope_value::Value;
 use serde_json::Value as Json;
 
 use crate::schema::ResourceSchema;
+use crate::sdk::fingerprint;
 use crate::stored;
 pub(crate) use dice::{Dice, HEX_DIGITS};
+pub(crate) use fill::Filler;
+pub(crate) use reply::{as_returned, with_unset_as_zero};
 
 /// The remote objects of all providers. One that it has never seen is taken to exist as the state has it.
 #[derive(Clone, Debug, Default)]
 pub struct Cloud {
     seed: u64,
     /// `None` once deleted.
-    objects: BTreeMap<Identity, Option<Object>>,
+    objects: BTreeMap<Identity, Option<Value>>,
+    /// The address that Terraform last knew each object by, also for those that were only ever refreshed.
+    addresses: RefCell<BTreeMap<Identity, EcoString>>,
+    /// By parent, then by the object that is listed.
+    listings: BTreeMap<Identity, BTreeMap<Identity, Listing>>,
+    /// The parent of each object that is listed.
+    parents: BTreeMap<Identity, Identity>,
     /// How often the object at each address has been written.
-    writes: BTreeMap<EcoString, u32>,
+    writes: BTreeMap<EcoString, u64>,
     /// The edits since then, by address; `None` deletes.
     drift: BTreeMap<EcoString, Vec<Option<Json>>>,
     invented: BTreeSet<EcoString>,
@@ -30,16 +41,17 @@ pub struct Cloud {
 /// What tells one remote object from all others.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Identity {
-    pub type_name: EcoString,
     pub id: EcoString,
+    pub type_name: EcoString,
     /// The account and region, or whatever else an id is unique within.
     pub scope: EcoString,
 }
 
+/// How an object also shows in another: a security group lists its rules, however they were made.
 #[derive(Clone, Debug)]
-struct Object {
-    address: EcoString,
-    value: Value,
+pub(crate) struct Listing {
+    pub set: EcoString,
+    pub element: Value,
 }
 
 impl Cloud {
@@ -61,7 +73,7 @@ impl Cloud {
         Ok(())
     }
 
-    /// The ids, names and other strings that no real API gave.
+    /// The ids, names and other strings that no real API gave. None of them is sensitive.
     pub fn invented(&self) -> &BTreeSet<EcoString> {
         &self.invented
     }
@@ -74,36 +86,114 @@ impl Cloud {
         identity: Option<&Identity>,
         state: &Value,
     ) -> Option<Value> {
-        let value = match identity.and_then(|identity| self.objects.get(identity)) {
-            None => state.clone(),
-            // Another version of the provider may have written it.
-            Some(object) => match &object.as_ref()?.value {
-                value if value.ty().conforms_to(schema.block.implied_type()) => value.clone(),
-                _ => state.clone(),
-            },
-        };
+        let mut value = state.clone();
+        if let Some(identity) = identity {
+            self.addresses.borrow_mut().insert(identity.clone(), address.into());
+            match self.objects.get(identity) {
+                Some(None) => return None,
+                // Another version of the provider may have written it.
+                Some(Some(stored)) if stored.ty().conforms_to(schema.block.implied_type()) => {
+                    value = stored.clone()
+                }
+                _ => {}
+            }
+            value = self.with_listings(identity, value);
+        }
         let mut edits = self.drift.get(address).into_iter().flatten();
         edits.try_fold(value, |value, edit| Some(stored::overlaid(schema, &value, edit.as_ref()?)))
     }
 
-    pub(crate) fn write(&mut self, address: &str, identity: Option<Identity>, value: &Value) {
+    /// An object that an apply has written.
+    pub(crate) fn get(&self, identity: &Identity) -> Option<&Value> {
+        self.objects.get(identity)?.as_ref()
+    }
+
+    pub(crate) fn has(&self, identity: &Identity) -> bool {
+        let is_deleted = |address| self.drift.get(address).is_some_and(|edits| edits.contains(&None));
+        let addresses = self.addresses.borrow();
+        !matches!(self.objects.get(identity), Some(None))
+            && addresses.get(identity).is_some_and(|at| !is_deleted(at))
+    }
+
+    /// Stores an object. `prior` is what Terraform took it to be before.
+    pub(crate) fn write(&mut self, address: &str, identity: Option<&Identity>, prior: &Value, value: &Value) {
         self.drift.remove(address);
         *self.writes.entry(address.into()).or_default() += 1;
-        if let Some(identity) = identity {
-            self.objects.insert(identity, Some(Object { address: address.into(), value: value.clone() }));
+        let Some(identity) = identity else { return };
+        self.unlist(identity);
+        let own = self.without_listings(identity, prior, value);
+        self.objects.insert(identity.clone(), Some(own));
+        self.addresses.get_mut().insert(identity.clone(), address.into());
+    }
+
+    pub(crate) fn list(&mut self, parent: Identity, identity: &Identity, listing: Listing) {
+        self.listings.entry(parent.clone()).or_default().insert(identity.clone(), listing);
+        self.parents.insert(identity.clone(), parent);
+    }
+
+    pub(crate) fn delete(&mut self, identity: &Identity) {
+        self.unlist(identity);
+        self.objects.insert(identity.clone(), None);
+    }
+
+    fn unlist(&mut self, identity: &Identity) {
+        if let Some(listings) =
+            self.parents.remove(identity).and_then(|parent| self.listings.get_mut(&parent))
+        {
+            listings.remove(identity);
         }
     }
 
-    pub(crate) fn delete(&mut self, identity: Identity) {
-        self.objects.insert(identity, None);
+    fn with_listings(&self, identity: &Identity, object: Value) -> Value {
+        let Some(listings) = self.listings.get(identity) else { return object };
+        object.map_children(&mut |step, set| {
+            let listed = listings.values().filter(|listing| step.name() == Some(&listing.set));
+            let listed: Vec<Value> = listed.filter_map(|listing| listing.fitted(set)).collect();
+            if listed.is_empty() {
+                set.clone()
+            } else {
+                Value::sequence(set.ty(), [set.items(), &listed].concat())
+            }
+        })
+    }
+
+    /// What belongs to the object itself. Listed objects that this write takes out of their set are deleted.
+    fn without_listings(&mut self, identity: &Identity, prior: &Value, object: &Value) -> Value {
+        let listings = self.listings.get(identity).cloned().unwrap_or_default();
+        let sets: BTreeSet<&EcoString> = listings.values().map(|listing| &listing.set).collect();
+        sets.into_iter().fold(object.clone(), |object, name| {
+            let Some(set) = object.get(name).filter(|set| set.is_present()) else { return object };
+            let prints =
+                |set: &Value| set.items().iter().map(|item| (fingerprint(item), item.clone())).collect();
+            let (before, mut after): (BTreeMap<_, _>, BTreeMap<_, _>) =
+                (prints(&prior.attribute(name)), prints(set));
+            for (listed, listing) in listings.iter().filter(|(_, listing)| listing.set == *name) {
+                let print = listing.fitted(set).as_ref().map(fingerprint).unwrap_or_default();
+                if after.remove(&print).is_none() && before.contains_key(&print) {
+                    self.delete(listed);
+                }
+            }
+            object.with_entry(name, set.with_items(after.into_values().collect()))
+        })
+    }
+
+    /// Counts up with each write at an address.
+    pub(crate) fn serial(&self, address: &str) -> u64 {
+        self.seed.saturating_add(self.writes.get(address).map_or(1, |writes| writes + 1))
     }
 
     /// Chance for the next write at an address.
     pub(crate) fn dice(&self, address: &str) -> Dice {
-        Dice::new(format!("{} {address} {}", self.seed, self.writes.get(address).unwrap_or(&0)))
+        Dice::new(format!("{address} {}", self.serial(address)))
     }
 
     pub(crate) fn remember(&mut self, dice: Dice) {
         self.invented.extend(dice.into_invented());
+    }
+}
+
+impl Listing {
+    fn fitted(&self, set: &Value) -> Option<Value> {
+        crate::overlay::fitted(&self.element, set.ty().element()?)
     }
 }

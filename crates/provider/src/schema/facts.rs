@@ -1,8 +1,11 @@
+use std::rc::Rc;
+
 use ecow::EcoString;
 use planscope_value::Value;
 use serde::{Deserialize, Serialize};
 
 use super::Validator;
+use crate::overlay::FieldRules;
 
 /// How an attribute or block behaves, beyond what the schema says. All of it is measured from the provider.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,6 +37,8 @@ pub struct Facts {
     /// Each must pass for each element of a collection of primitives.
     pub element_validators: Vec<Validator>,
     pub relations: Vec<Relation>,
+    /// What an overlay adds when the provider is loaded. No pack holds it.
+    pub overlay: Option<Rc<FieldRules>>,
 }
 
 /// Which questions the provider answered. Where it did not, the facts are only the usual case.

@@ -10,7 +10,8 @@ use planscope_value::{Type, Value};
 use super::field::{Field, Shape, fields};
 use super::node::{Node, Source};
 use super::text;
-use crate::schema::{Block, Equivalence};
+use crate::overlay::Context;
+use crate::schema::{Block, Equivalence, Facts};
 
 /// Changes by flatmap key, such as `ingress.2617001939.cidr_blocks.#`.
 #[derive(Debug, Default)]
@@ -24,6 +25,12 @@ pub(super) struct Change {
     pub unknown: Option<Value>,
     pub removed: bool,
     pub forces_new: bool,
+}
+
+impl Change {
+    fn is_real(&self) -> bool {
+        self.old != self.new || self.unknown.is_some()
+    }
 }
 
 impl Diff {
@@ -60,7 +67,8 @@ impl Diff {
 }
 
 /// Compares the fields of one resource.
-pub(super) struct Differ {
+pub(super) struct Differ<'a> {
+    context: Context<'a>,
     /// Whether there is a prior object.
     exists: bool,
     /// The provider's own code has set the new value.
@@ -77,15 +85,15 @@ struct Place {
     is_gone: bool,
 }
 
-impl Differ {
-    pub fn new(exists: bool) -> Self {
-        Self { exists, customised: false, key: String::new(), changes: vec![] }
+impl<'a> Differ<'a> {
+    pub fn new(context: Context<'a>, exists: bool) -> Self {
+        Self { context, exists, customised: false, key: String::new(), changes: vec![] }
     }
 
     /// Adds the changes of one top-level field.
     pub fn compare(&mut self, diff: &mut Diff, field: Field, old: &Node, new: &Node) {
         self.key = field.name().into();
-        self.suppressed(field, old, new, Place::default());
+        self.member(field, old, new, Place::default());
         diff.0.extend(self.changes.drain(..));
     }
 
@@ -96,17 +104,20 @@ impl Differ {
         self.compare(diff, field, old, new);
     }
 
-    fn suppressed(&mut self, field: Field, old: &Node, new: &Node, place: Place) {
+    /// Compares an attribute or block, and lets the provider's rules judge the changes.
+    fn member(&mut self, field: Field, old: &Node, new: &Node, place: Place) {
         let first = self.changes.len();
         self.field(field, old, new, place);
         let facts = field.facts();
-        if self.customised || first == self.changes.len() || facts.equivalences.is_empty() {
+        if first == self.changes.len() || (facts.equivalences.is_empty() && facts.overlay.is_none()) {
             return;
         }
         let hides_all = facts.equivalences.contains(&Equivalence::Removal) && !new.exists() && !place.is_gone;
-        for (key, change) in self.changes.split_off(first) {
-            let is_count = key.ends_with(['#', '%']);
-            if !hides_all && (is_count || !text::are_equivalent(facts, &change.old, &change.new)) {
+        let forces_new = self.exists && self.asks_for_replacement(field, old, new);
+        for (key, mut change) in self.changes.split_off(first) {
+            if self.customised || !(hides_all || self.is_suppressed(facts, &key, &change)) {
+                change.forces_new |=
+                    forces_new && change.is_real() && is_own_key(field, &key[self.key.len()..]);
                 self.changes.push((key, change));
             } else if place.in_set {
                 // A set is rebuilt from its diff alone, so the old value has to be in it.
@@ -114,6 +125,21 @@ impl Differ {
                     .push((key, Change { new: change.old.clone(), old: change.old, ..Change::default() }));
             }
         }
+    }
+
+    fn is_suppressed(&self, facts: &Facts, key: &str, change: &Change) -> bool {
+        let Some(same) = facts.rule(|rules| &rules.same) else {
+            return !key.ends_with(['#', '%']) && text::are_equivalent(facts, &change.old, &change.new);
+        };
+        let [old, new, key] = [&change.old, &change.new, key].map(Value::from);
+        same.holds(self.context, &[("old", &old), ("new", &new), ("flat_key", &key)])
+    }
+
+    fn asks_for_replacement(&self, field: Field, old: &Node, new: &Node) -> bool {
+        field.facts().rule(|rules| &rules.replace_if).is_some_and(|formula| {
+            let new = if new.unknown().is_some() { &Node::Absent } else { new };
+            formula.holds(self.context, &[("old", &old.to_argument(field)), ("new", &new.to_argument(field))])
+        })
     }
 
     fn field(&mut self, field: Field, old: &Node, new: &Node, place: Place) {
@@ -134,7 +160,7 @@ impl Differ {
     fn object(&mut self, block: &Block, old: &Node, new: &Node, place: Place) {
         for (index, field) in fields(block).enumerate() {
             self.within(field.name(), |differ| {
-                differ.suppressed(field, old.field(index), new.field(index), place)
+                differ.member(field, old.field(index), new.field(index), place)
             });
         }
     }
@@ -250,7 +276,7 @@ impl Differ {
             }
             change.unknown.get_or_insert(Value::NULL);
         }
-        change.forces_new = field.facts().force_new && (change.old != change.new || change.unknown.is_some());
+        change.forces_new = field.facts().force_new && change.is_real();
         self.changes.push((key, change));
     }
 
@@ -260,6 +286,11 @@ impl Differ {
         compare(self);
         self.key.truncate(length);
     }
+}
+
+/// Whether a key, less the field's own part, is one that the field's force-new flag covers.
+fn is_own_key(field: Field, rest: &str) -> bool {
+    rest == ".#" || !matches!(field.element().shape, Shape::Object(_))
 }
 
 /// Go's deep equality, which lets the SDK skip a list. It never holds for a set, which contains a function.

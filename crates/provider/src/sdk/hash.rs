@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::field::{Field, Shape, fields};
 use super::node::{Node, Source};
 use super::text;
+use crate::overlay::{Context, Formula};
 use crate::schema::{Block, Member, Plugin, ResourceSchema, SetHash};
 
 /// How the SDK keys the elements of one set.
@@ -78,7 +79,11 @@ pub(super) fn code(set: Field, element: &Node) -> u32 {
 }
 
 fn has_real_recipe(set: Field) -> bool {
-    set.facts().set_hash == SetHash::Default
+    set.facts().set_hash == SetHash::Default || !recipe(set).is_empty()
+}
+
+fn recipe(set: Field<'_>) -> &[Formula] {
+    set.facts().overlay.as_ref().map_or(&[], |rules| &rules.hash)
 }
 
 /// Hands out the flatmap keys of one set.
@@ -130,6 +135,10 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn element(set: Field<'a>, element: &Node) -> Self {
         let mut writer = Self { is_lenient: !has_real_recipe(set), ..Self::default() };
+        if !recipe(set).is_empty() {
+            writer.follow(recipe(set), &element.to_argument(set.element()));
+            return writer;
+        }
         let Shape::Object(block) = set.element().shape else {
             writer.value(set.element(), element);
             writer.end_part("");
@@ -146,6 +155,14 @@ impl<'a> Writer<'a> {
             }
         }
         writer
+    }
+
+    fn follow(&mut self, recipe: &'a [Formula], element: &Value) {
+        let names = |name: &str| element.get(name).cloned();
+        for part in recipe {
+            self.text.push_str(&part.text(Context::new(&names), &[("element", element)]).unwrap_or_default());
+            self.end_part(if element.get(part.subject()).is_some() { part.subject() } else { "" });
+        }
     }
 
     fn end_part(&mut self, field: &'a str) {

@@ -9,10 +9,12 @@ mod nulls;
 mod rebuild;
 mod text;
 
-use planscope_value::{Path, Value};
+use planscope_value::Value;
 
 use crate::Planned;
 use crate::objects::without_write_only;
+use crate::overlay::Context;
+use crate::request::Request;
 use crate::schema::Block;
 use diff::{Change, Diff, Differ};
 use field::{Shape, fields};
@@ -20,44 +22,44 @@ pub use hash::{HashPart, HashedElement, HashedSet, Side, hash_set};
 pub use node::UNKNOWN_MARKER;
 use node::{Node, Source};
 use nulls::Stage;
-pub(crate) use nulls::zero;
+pub(crate) use nulls::{fingerprint, zero, zeroed};
 
-pub(crate) fn plan(block: &Block, prior: &Value, proposed: &Value, config: &Value) -> Planned {
-    let creating = prior.is_null();
+pub(crate) fn plan(request: &Request) -> Planned {
+    let Request { schema, prior, proposed, .. } = *request;
+    let (block, creating) = (&*schema.block, prior.is_null());
     let old = Node::Object(Node::read_fields(block, prior, Source::State));
     // The SDK never sees the configuration itself: it takes the proposed state for it.
-    let new = Node::read_fields(block, proposed, Source::Config { creating });
-    let (mut diff, mut differ) = (Diff::default(), Differ::new(!creating));
+    let source = Source::Config { creating };
+    let new = Node::read_fields(block, proposed, source);
+    let names = |name: &str| request.name(proposed, name);
+    let (mut diff, mut differ) = (Diff::default(), Differ::new(Context::new(&names), !creating));
     for (index, field) in fields(block).enumerate().filter(|(_, field)| field.name() != "id") {
         differ.compare(&mut diff, field, old.field(index), &new[index]);
     }
-    if creating {
-        diff.insert("id".into(), Change { unknown: Some(Value::NULL), ..Change::default() });
-    } else {
-        let changed = block.members().filter(|member| diff.touches(member.name()));
-        let unknown: Vec<_> = changed.flat_map(|member| &member.facts().unknown_on_change).collect();
-        for (index, field) in fields(block).enumerate() {
-            if unknown.contains(&field.member.name()) && config.attribute(field.name()).is_null() {
-                differ.customise(&mut diff, field, old.field(index), &Node::Unknown(Value::dynamic()));
-            }
+    let changed: Vec<_> = block.members().filter(|member| diff.touches(member.name())).collect();
+    let customisation = request.customise(proposed, &changed);
+    for (index, field) in fields(block).enumerate() {
+        if let Some(value) = customisation.values.get(field.name()) {
+            differ.customise(&mut diff, field, old.field(index), &Node::read(field, value, source));
         }
     }
-    let unchanged = || planned(prior.clone(), vec![]);
+    if creating {
+        diff.insert("id".into(), Change { unknown: Some(Value::NULL), ..Change::default() });
+    }
+    let problems = customisation.problems;
+    let planned =
+        |value, requires_replace| Planned { value, requires_replace, legacy_type_system: true, problems };
     if diff.is_empty() {
-        return unchanged();
+        return planned(prior.clone(), vec![]);
     }
     let value = through_shim(block, &diff.apply(block, &old), proposed, Stage::Plan);
     if creating {
         planned(nulls::with_computed_unknown(block, &value), vec![])
     } else if nulls::are_equivalent(prior, &value) {
-        unchanged()
+        planned(prior.clone(), vec![])
     } else {
         planned(value, diff.replacement_paths(block))
     }
-}
-
-fn planned(value: Value, requires_replace: Vec<Path>) -> Planned {
-    Planned { value, requires_replace, legacy_type_system: true, problems: vec![] }
 }
 
 /// The state after a refresh that found `remote`.

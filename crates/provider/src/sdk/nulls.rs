@@ -64,8 +64,8 @@ pub(super) fn are_equivalent(a: &Value, b: &Value) -> bool {
     a.values().zip(b.values()).all(|(a, b)| a == b || fingerprint(a) == fingerprint(b))
 }
 
-/// Empty for null and for every zero value.
-fn fingerprint(value: &Value) -> String {
+/// The same for values that the SDK cannot tell apart. Empty for null and for every zero value.
+pub(crate) fn fingerprint(value: &Value) -> String {
     match value.data() {
         Data::Unknown(_) => "?".into(),
         _ if value.is_null() || *value == zero(value.ty()) => String::new(),
@@ -95,6 +95,11 @@ pub(crate) fn zero(ty: Type) -> Value {
         Type::String => "".into(),
         _ => Value::empty(ty),
     }
+}
+
+/// A value as a provider's own code reads it, with zero values in the place of nulls.
+pub(crate) fn zeroed(value: &Value) -> Value {
+    if value.is_null() { zero(value.ty()) } else { value.map_children(&mut |_, inner| zeroed(inner)) }
 }
 
 /// In a new object, every computed attribute that has no value is unknown.

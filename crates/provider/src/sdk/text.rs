@@ -6,10 +6,15 @@ use sha1::{Digest, Sha1};
 use sha2::Sha256;
 
 use crate::json;
+use crate::overlay::Context;
 use crate::schema::{Equivalence, Facts, Normalisation};
 
 /// A string as the provider plans and stores it.
 pub(super) fn stored<'a>(facts: &Facts, text: &'a str) -> Cow<'a, str> {
+    if let Some(formula) = facts.rule(|rules| &rules.state) {
+        let stored = formula.text(Context::new(&|_| None), &[("new", &text.into())]);
+        return stored.map_or(text.into(), |stored| stored.to_string().into());
+    }
     match facts.normalisation {
         None | Some(Normalisation::Other) => text.into(),
         Some(_) if text.is_empty() => text.into(),

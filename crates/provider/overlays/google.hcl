@@ -1,0 +1,58 @@
+provider "google" {
+  locals = {
+    project = try(coalesce(project), "example-project")
+    region  = try(coalesce(region), "us-central1")
+    zone    = try(coalesce(zone), "${local.region}-a")
+    scope   = local.project
+    labels  = merge(default_labels, written.add_terraform_attribution_label == false ? {} : { goog-terraform-provisioned = "true" })
+  }
+  shapes = {
+    id                     = "projects/${local.project}/${trimprefix(type_name, "google_")}/${hex(12)}"
+    self_link              = "https://www.googleapis.com/${split("_", type_name)[1]}/v1/${id}"
+    "project project_id"   = local.project
+    region                 = local.region
+    zone                   = local.zone
+    "*email"               = "${letters(10)}@${local.project}.iam.gserviceaccount.com"
+    "*fingerprint etag"    = hex_to_base64(hex(16))
+    "number *project_number" = digits(12)
+  }
+}
+
+# The provider plans the labels and annotations that it manages, with its own beneath the resource's.
+resource "*" {
+  plan = {
+    terraform_labels      = known(labels) ? merge(local.labels, labels) : unknown()
+    effective_labels      = known(labels) ? merge({ for key, value in effective_labels : key => value if !contains(keys(terraform_labels), key) }, local.labels, labels) : unknown()
+    effective_annotations = known(annotations) && (creating || changed("annotations")) ? annotations : null
+  }
+  fill = { "terraform_labels effective_labels" = merge(local.labels, labels) }
+}
+
+resource "google_service_account" {
+  fill = {
+    email     = "${account_id}@${project}.iam.gserviceaccount.com"
+    "id name" = "projects/${project}/serviceAccounts/${email}"
+    member    = "serviceAccount:${email}"
+    unique_id = digits(21)
+  }
+}
+
+resource "google_storage_bucket" {
+  fill = { id = name, url = "gs://${name}", self_link = "https://www.googleapis.com/storage/v1/b/${name}" }
+}
+
+resource "google_compute_network" {
+  fill = { id = "projects/${project}/global/networks/${name}" }
+}
+
+resource "google_compute_subnetwork" {
+  fill = { id = "projects/${project}/regions/${region}/subnetworks/${name}", gateway_address = cidrhost(ip_cidr_range, 1) }
+}
+
+resource "google_pubsub_topic" {
+  fill = { id = "projects/${project}/topics/${name}" }
+}
+
+data "google_compute_zones" {
+  fill = { names = formatlist("%s-%s", region, ["a", "b", "c"]) }
+}

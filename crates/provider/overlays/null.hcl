@@ -1,0 +1,12 @@
+provider "null" {
+  no_api = true
+}
+
+resource "null_resource" {
+  fill = { id = digits(18) }
+}
+
+data "null_data_source" {
+  computed_locally = true
+  fill             = { id = "static", outputs = inputs, random = digits(18), has_computed_default = "default" }
+}
