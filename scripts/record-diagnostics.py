@@ -29,7 +29,14 @@ CRASH = {"severity": "error", "summary": "Terraform crashed"}
 def run(terraform: str, folder: Path, *arguments: str) -> list[dict[str, Any]]:
     environment = {"HOME": str(folder), "CHECKPOINT_DISABLE": "1"}
     command = [terraform, *arguments, "-json"]
-    output = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False).stdout
+    output = subprocess.run(
+        command,
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        check=False,
+    ).stdout
     if arguments[0] == "validate":
         return list(json.loads(output)["diagnostics"]) if output else [CRASH]
     events = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
@@ -50,20 +57,32 @@ def record(terraform: str, case: str) -> str:
         folder = Path(name)
         for path, content in zip(["main.tf", *parts[1::2]], parts[::2], strict=True):
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content.replace("\n\\ no newline\n", "").encode())
-        of_init = run(terraform, folder, "init", "-backend=false", "-plugin-dir=.") if "module" in text else []
+            (folder / path).write_bytes(
+                content.replace("\n\\ no newline\n", "").encode()
+            )
+        of_init = (
+            run(terraform, folder, "init", "-backend=false", "-plugin-dir=.")
+            if "module" in text
+            else []
+        )
         step = ["plan", "-input=false"] if title.endswith("(plan)") else ["validate"]
         found = run(terraform, folder, *step)
-    if of_init and any(diagnostic["summary"] == "Module not installed" for diagnostic in found):
+    if of_init and any(
+        diagnostic["summary"] == "Module not installed" for diagnostic in found
+    ):
         found = of_init
-    return case + "".join(sorted({describe(each) for each in found if each["summary"] not in IGNORED}))
+    return case + "".join(
+        sorted({describe(each) for each in found if each["summary"] not in IGNORED})
+    )
 
 
 def main() -> None:
     if not sys.argv[2:]:
         sys.exit(__doc__)
     for path in map(Path, sys.argv[2:]):
-        cases = re.split(r"^(?==== )", path.read_bytes().decode(), flags=re.MULTILINE)[1:]
+        cases = re.split(r"^(?==== )", path.read_bytes().decode(), flags=re.MULTILINE)[
+            1:
+        ]
         path.write_bytes("".join(record(sys.argv[1], case) for case in cases).encode())
 
 
