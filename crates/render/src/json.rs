@@ -40,19 +40,21 @@ pub fn plan_json(step: &Step) -> Json {
 
 pub fn diagnostics_json(step: &Step) -> Json {
     let sources = &step.config.sources;
-    let mut snippets = Snippets::new(sources);
+    let mut snippets = Snippets::new(step);
     let diagnostics = step.diagnostics.iter().map(|diagnostic| {
         let resolved = sources.resolve(diagnostic);
         let mut json = json!(resolved);
         if let Some((span, range)) = diagnostic.span.zip(resolved.range) {
             let snippet = snippets.around(span);
+            let values =
+                snippet.values.iter().map(|(name, phrase)| json!({ "traversal": name, "statement": phrase }));
             json["snippet"] = json!({
                 "context": snippet.context,
                 "code": snippet.code,
                 "start_line": range.start.line,
                 "highlight_start_offset": snippet.highlight.start,
                 "highlight_end_offset": snippet.highlight.end,
-                "values": [],
+                "values": values.collect::<Json>(),
             });
         }
         json

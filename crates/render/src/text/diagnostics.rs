@@ -7,6 +7,11 @@ use rustc_hash::FxHashMap;
 use super::page::{Ink, Page};
 use crate::snippet::Snippets;
 
+/// Each failed check has a message of its own, so none stands for another.
+fn is_grouped(diagnostic: &Diagnostic) -> bool {
+    !diagnostic.is_error() && diagnostic.span.is_some() && !diagnostic.summary.starts_with("Check block")
+}
+
 impl Page {
     /// Warnings come first, and of those with one headline only the first is shown.
     pub fn diagnostics(&mut self, step: &Step) {
@@ -16,12 +21,12 @@ impl Page {
             let place = diagnostic.span.map(|span| (sources.name(span.file), span.start));
             (diagnostic.is_error(), place.map(|(name, start)| (name.matches('/').count(), name, start)))
         });
-        let is_grouped = |diagnostic: &Diagnostic| !diagnostic.is_error() && diagnostic.span.is_some();
+
         let mut similar: FxHashMap<&str, usize> = FxHashMap::default();
         for warning in sorted.iter().filter(|diagnostic| is_grouped(diagnostic)) {
             *similar.entry(&warning.summary).or_default() += 1;
         }
-        let mut snippets = Snippets::new(sources);
+        let mut snippets = Snippets::new(step);
         for diagnostic in sorted {
             let count =
                 if is_grouped(diagnostic) { similar.remove(diagnostic.summary.as_str()) } else { Some(1) };
@@ -56,6 +61,15 @@ impl Page {
                 self.push(&format!("{number:4}: ")).push(&line[..start]);
                 self.paint(Ink::Underline, &line[start..end]).push(&line[end..]).push("\n");
                 offset += whole.len() + 1;
+            }
+            if !snippet.values.is_empty() {
+                self.push("    ").paint(Ink::Grey, "├────────────────").push("\n");
+            }
+            for (reference, phrase) in &snippet.values {
+                self.push("    ")
+                    .paint(Ink::Grey, "│ ")
+                    .paint(Ink::Bold, reference)
+                    .push(&format!(" {phrase}\n"));
             }
             self.push("\n");
         }
