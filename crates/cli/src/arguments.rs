@@ -48,7 +48,7 @@ pub struct Common {
     /// The version of Terraform to simulate
     #[arg(long, value_name = "VERSION", default_value_t)]
     pub terraform: Version,
-    /// A provider's version, such as aws=6.46.0 [default: by the lock file and required_providers]
+    /// A provider's version, such as aws=6.46.0 [default: by the lock file and `required_providers`]
     #[arg(long = "provider", value_name = "NAME=VERSION", value_parser = provider_version)]
     pub providers: Vec<(String, Version)>,
     /// The output of `terraform providers schema -json`, or a pack, for a provider that is not built in
