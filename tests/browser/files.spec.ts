@@ -116,7 +116,11 @@ test("several files open together, and one that is too large is named", async ({
   );
   await expect(page.getByRole("status")).toContainText("Left out video.bin");
   await expect(await playground.view("Changes")).toContainText(/size = 7$/);
-  await (await playground.input("Variables")).getByRole("checkbox", { name: "-var-file=large.tfvars" }).check();
+  await (
+    await playground.input("Variables")
+  )
+    .getByRole("checkbox", { name: "-var-file=large.tfvars" })
+    .check();
   await expect(await playground.view("Changes")).toContainText("size = 70");
 });
 

@@ -49,8 +49,10 @@ pub struct View {
     pub input: Option<Input>,
     /// The data source or resource that the open input is about.
     pub subject: Option<String>,
-    /// A new value, even of the same stage, scrolls to it.
-    pub stage: Option<Same<StepKind>>,
+    pub stage: Option<StepKind>,
+    /// Each new value scrolls there once.
+    pub jump_to_stage: Option<Same<()>>,
+    pub jump_to_views: Option<Same<()>>,
     pub tab: Option<Tab>,
     pub set: Option<SetRef>,
     pub what_if: Option<Attribute>,
@@ -119,6 +121,7 @@ impl State {
         change(&mut scenario);
         self.draft.scenario = Same::new(scenario);
         self.edited_at = now();
+        (self.view.jump_to_stage, self.view.jump_to_views) = (None, None);
     }
 
     pub fn edit_revision(&mut self, change: impl FnOnce(&mut Revision)) {

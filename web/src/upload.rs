@@ -151,7 +151,7 @@ impl Sorted {
     fn add_to_draft(self, state: &mut State) {
         let (index, before) = (state.view.revision, state.draft.scenario.clone());
         let folder = join_path(&state.revision().root, self.name.as_deref().unwrap_or_default());
-        let place = |files: BTreeMap<String, String>| -> BTreeMap<String, String> {
+        let place = |files: BTreeMap<String, String>| -> Vec<(String, String)> {
             files.into_iter().map(|(path, content)| (join_path(&folder, &path), content)).collect()
         };
         let (files, binary_files) = (place(self.revision.files), place(self.revision.binary_files));
@@ -159,9 +159,9 @@ impl Sorted {
         let mut added: Vec<String> =
             self.schemas.keys().map(|name| format!("the schema of {name}")).collect();
         added.extend(self.state.iter().map(|_| "the starting state".to_owned()));
-        match files.keys().chain(binary_files.keys()).collect::<Vec<_>>().as_slice() {
+        match files.iter().chain(&binary_files).collect::<Vec<_>>().as_slice() {
             [] => state.view.input = Some(if self.state.is_some() { Input::State } else { Input::Providers }),
-            [only] => added.push((*only).clone()),
+            [(only, _)] => added.push(only.clone()),
             many => added.push(format!("{} files", many.len())),
         }
 
@@ -169,7 +169,9 @@ impl Sorted {
             scenario.state = self.state.or(scenario.state.take());
             scenario.schemas.extend(self.schemas);
             let revision = &mut scenario.revisions[index];
-            revision.files.retain(|path, _| !binary_files.contains_key(path));
+            for (path, _) in &binary_files {
+                revision.files.remove(path);
+            }
             revision.files.extend(files);
             revision.binary_files.extend(binary_files);
         });

@@ -27,6 +27,7 @@ impl State {
         let index = index.min(self.scenario().revisions.len() - 1);
         if index != self.view.revision {
             self.view.stage = None;
+            self.view.jump_to_stage = None;
             self.view.what_if = None;
         }
         self.view.revision = index;
@@ -88,7 +89,7 @@ impl State {
         self.files_changed(index);
         self.offer_undo(format!("Deleted step {}.", index + 1), move |state| {
             state.edit(|scenario| {
-                scenario.revisions.insert(index.min(scenario.revisions.len()), removed.clone())
+                scenario.revisions.insert(index.min(scenario.revisions.len()), removed.clone());
             });
             state.files_changed(index);
         });
@@ -121,7 +122,7 @@ impl State {
         let before = self.revision().files.get(&path).cloned();
         self.put_file(index, &path, None);
         self.offer_undo(format!("Deleted {path}."), move |state| {
-            state.put_file(index, &path, before.clone())
+            state.put_file(index, &path, before.clone());
         });
     }
 

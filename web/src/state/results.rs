@@ -74,7 +74,7 @@ impl State {
     }
 
     pub fn stage(&self) -> StepKind {
-        self.view.stage.as_deref().copied().unwrap_or(StepKind::Plan)
+        self.view.stage.unwrap_or(StepKind::Plan)
     }
 
     pub fn shown(&self) -> Option<ShownStep> {
@@ -98,12 +98,14 @@ impl State {
 
     pub fn show_stage(&mut self, revision: usize, kind: StepKind) {
         self.select_revision(revision);
-        self.view.stage = Some(Same::new(kind));
+        self.view.stage = Some(kind);
+        self.view.jump_to_stage = Some(Same::new(()));
     }
 
     pub fn show_set(&mut self, set: SetRef) {
         self.view.set = Some(set);
         self.view.tab = Some(Tab::Sets);
+        self.view.jump_to_views = Some(Same::new(()));
     }
 
     pub fn show_finding(&mut self, finding: &Finding, revision: usize, kind: StepKind) {

@@ -1,7 +1,7 @@
 //! Opening drafts and examples, and coming back to them after a reload.
 
 use gloo::utils::window;
-use planscope_scenario::Scenario;
+use planscope_scenario::{Revision, Scenario};
 use web_sys::Storage;
 
 use super::{Results, State, View, now};
@@ -75,7 +75,7 @@ impl State {
     }
 
     pub fn open_blank(&mut self) {
-        self.open(Draft::untouched(Scenario::from_files([("main.tf", "")])));
+        self.open(Draft::untouched(Scenario { revisions: vec![Revision::default()], ..Scenario::default() }));
     }
 
     pub fn delete_draft(&mut self, draft: &Draft) {

@@ -13,7 +13,7 @@ pub use state_file::save_state_button;
 use js_sys::JSON;
 use yew::prelude::*;
 
-use super::parts::{flag, icon, span};
+use super::parts::{distinct, flag, icon, span};
 use crate::state::{Input, Page, State};
 
 type Panel = fn(&State, &Page) -> Html;
@@ -72,13 +72,13 @@ fn subjects<'a>(
     addresses: impl Iterator<Item = &'a String>,
     is_edited: impl Fn(&str) -> bool,
 ) -> Option<(Vec<(String, String)>, String)> {
-    let addresses: std::collections::BTreeSet<&String> = addresses.collect();
-    let wanted = state.view.subject.as_ref().filter(|subject| addresses.contains(subject));
-    let edited = addresses.iter().copied().find(|address| is_edited(address));
-    let chosen = wanted.or(edited).or(addresses.first().copied())?.clone();
+    let addresses = distinct(addresses);
+    let wanted = state.view.subject.as_ref().filter(|subject| addresses.contains(*subject));
+    let edited = addresses.iter().find(|address| is_edited(address));
+    let chosen = wanted.or(edited).or(addresses.first())?.clone();
     let label =
         |address: &String| if is_edited(address) { format!("{address} (edited)") } else { address.clone() };
-    Some((addresses.into_iter().map(|address| (address.clone(), label(address))).collect(), chosen))
+    Some((addresses.iter().map(|address| (address.clone(), label(address))).collect(), chosen))
 }
 
 fn choose_subject(page: &Page) -> Callback<InputEvent> {

@@ -1,5 +1,7 @@
 //! Small pieces that the whole page shares.
 
+use std::collections::BTreeSet;
+
 use planscope_scenario::report::{Shown, ShownKind, Source};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -123,7 +125,8 @@ pub fn value(shown: &Shown) -> Html {
     let class = match shown.kind {
         ShownKind::String => "value string",
         ShownKind::Number | ShownKind::Bool => "value literal",
-        ShownKind::Null | ShownKind::Collection | ShownKind::Sensitive => "value empty",
+        ShownKind::Collection => "value collection",
+        ShownKind::Null | ShownKind::Sensitive => "value empty",
         ShownKind::Unknown => "value unknown",
     };
     html! {
@@ -142,6 +145,13 @@ pub fn source_link(page: &Page, revision: usize, source: &Source) -> Html {
     let title = format!("{}, line {}", range.filename, range.start.line);
     let onclick = page.click(move |state| state.reveal(revision, &range));
     html! { <button class="link" {title} {onclick}>{ prose(&source.label) }</button> }
+}
+
+/// Sorted and without repeats. Inserting spares the WebAssembly the sort that `collect` would bring.
+pub fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> BTreeSet<String> {
+    let mut set = BTreeSet::new();
+    set.extend(texts.cloned());
+    set
 }
 
 /// Such as `1 file` or `3 files`.

@@ -16,6 +16,7 @@ use yew::prelude::*;
 use super::inputs::save_state_button;
 use super::parts::{flag, hint, span};
 use super::sets::sets;
+use crate::same::Same;
 use crate::state::{Page, ShownStep, State, Tab};
 
 const TABS: [(Tab, &str); 3] =
@@ -57,6 +58,7 @@ fn details(state: &State, page: &Page) -> Html {
     let label = TABS.iter().find(|(tab, _)| *tab == open).map(|(_, label)| *label);
     html! {
         <>
+            <Anchor jump={state.view.jump_to_views.clone()} />
             <div class="tab-bar">
                 <div role="tablist" aria-label="Views" onkeydown={move_between_tabs}>{ for TABS.map(tab) }</div>
                 if is_stale { { span("tag", "Last good result") } }
@@ -67,6 +69,24 @@ fn details(state: &State, page: &Page) -> Html {
             </div>
         </>
     }
+}
+
+#[derive(Properties, PartialEq)]
+struct AnchorProps {
+    jump: Option<Same<()>>,
+}
+
+/// Scrolls to itself at each new `jump`.
+#[component]
+fn Anchor(AnchorProps { jump }: &AnchorProps) -> Html {
+    let node = use_node_ref();
+    let anchor = node.clone();
+    use_effect_with(jump.clone(), move |jump| {
+        if let (Some(_), Some(anchor)) = (jump, anchor.cast::<Element>()) {
+            anchor.scroll_into_view();
+        }
+    });
+    html! { <div class="anchor" ref={node} /> }
 }
 
 fn changes_of(state: &State, page: &Page, shown: &ShownStep) -> Html {
@@ -92,19 +112,5 @@ fn move_between_tabs(event: KeyboardEvent) {
     if let Some(next) = next.map(JsCast::unchecked_into::<HtmlElement>) {
         drop(next.focus());
         next.click();
-    }
-}
-
-/// Scrolls the results alone, never the page: on a phone, that would take the editor from under the user.
-fn scroll_to(element: &Element, even_if_visible: bool) {
-    /// Clears the tabs, which stick to the top.
-    const MARGIN: f64 = 52.0;
-    let Ok(Some(scroller)) = element.closest(".scroller") else { return };
-    let (frame, top) = (scroller.get_bounding_client_rect(), element.get_bounding_client_rect().top());
-    if even_if_visible || top < frame.top() + MARGIN || top > frame.bottom() - MARGIN {
-        scroller.scroll_by_with_x_and_y(
-            0.0,
-            top - frame.top() - if even_if_visible { MARGIN } else { frame.height() / 3.0 },
-        );
     }
 }

@@ -3,7 +3,7 @@ use planscope_scenario::report::StepKind;
 use yew::prelude::*;
 
 use crate::state::{Page, State, value_of};
-use crate::ui::parts::{checkbox, icon_button, span};
+use crate::ui::parts::{checkbox, distinct, icon_button, span};
 
 /// How many addresses the fields suggest.
 const MAX_SUGGESTIONS: usize = 200;
@@ -21,8 +21,7 @@ pub fn panel(state: &State, page: &Page) -> Html {
     let rename = page.input(|state, name| state.edit_revision(|revision| revision.options.workspace = name));
     let plans = state.settled_run().into_iter().flat_map(|run| &run.report.steps);
     let changes = plans.filter(|step| step.kind == StepKind::Plan).flat_map(|step| &step.changes);
-    let addresses: std::collections::BTreeSet<&String> =
-        changes.map(|change| &change.address).take(MAX_SUGGESTIONS).collect();
+    let addresses = distinct(changes.map(|change| &change.address).take(MAX_SUGGESTIONS));
     html! {
         <div class="fields">
             { flag(page, "Refresh before planning (off is `-refresh=false`)", options.refresh, |options| &mut options.refresh) }
@@ -34,7 +33,7 @@ pub fn panel(state: &State, page: &Page) -> Html {
                 <input value={options.workspace.clone()} spellcheck="false" oninput={rename} />
             </label>
             <datalist id="addresses">
-                { for addresses.into_iter().map(|address| html! { <option value={address.clone()} /> }) }
+                { for addresses.into_iter().map(|address| html! { <option value={address} /> }) }
             </datalist>
         </div>
     }
@@ -61,7 +60,7 @@ fn address_list(page: &Page, label: &'static str, addresses: &[String], list: Ad
         event.target_unchecked_into::<web_sys::HtmlInputElement>().set_value("");
         if !address.is_empty() {
             page.update(move |state| {
-                state.edit_revision(|revision| list(&mut revision.options).push(address))
+                state.edit_revision(|revision| list(&mut revision.options).push(address));
             });
         }
     };

@@ -1,10 +1,8 @@
-use std::collections::BTreeSet;
-
 use planscope_scenario::report::RootVariable;
 use yew::prelude::*;
 
 use crate::state::{Page, State};
-use crate::ui::parts::{checkbox, hint, span};
+use crate::ui::parts::{checkbox, distinct, hint, span};
 
 pub fn panel(state: &State, page: &Page) -> Html {
     let declared: Vec<&RootVariable> = state.variables().collect();
@@ -37,8 +35,8 @@ fn variable_files(state: &State, page: &Page) -> Html {
     };
     let from_root =
         |path: &String| state.below_root(path).map_or_else(|| format!("{up}{path}"), str::to_owned);
-    let offered = revision.files.keys().filter(is_optional).map(from_root);
-    let paths: BTreeSet<String> = offered.chain(revision.variable_files.iter().cloned()).collect();
+    let offered: Vec<String> = revision.files.keys().filter(is_optional).map(from_root).collect();
+    let paths = distinct(offered.iter().chain(&revision.variable_files));
     let choice = |path: String| {
         let (label, is_used) = (format!("`-var-file={path}`"), revision.variable_files.contains(&path));
         let flip = page.click(move |state| {

@@ -6,7 +6,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::notes::assumption_label;
-use super::scroll_to;
+
 use super::tree::{Tree, sign};
 use crate::state::{Input, Page, ShownStep, value_of};
 use crate::ui::answer::{no_answer, use_answer};
@@ -142,7 +142,7 @@ fn Resource(props: &ResourceProps) -> Html {
     let item = node.clone();
     use_effect_with((cursor.clone(), attributes.is_some()), move |(cursor, _)| {
         if let (Some(_), Some(item)) = (cursor, item.cast::<Element>()) {
-            scroll_to(&item.query_selector(".row.current").ok().flatten().unwrap_or(item), false);
+            scroll_to(&item.query_selector(".row.current").ok().flatten().unwrap_or(item));
         }
     });
 
@@ -161,6 +161,17 @@ fn Resource(props: &ResourceProps) -> Html {
             if let Some(reason) = &change.reason { <p class="reason">{ prose(reason) }</p> }
             if is_open { { attributes.map_or_else(|| no_answer(answer.as_deref()), |nodes| tree.draw(nodes)) } }
         </li>
+    }
+}
+
+/// Scrolls the results alone, never the page: on a phone, that would take the editor from under the user.
+fn scroll_to(element: &Element) {
+    /// Clears the tabs, which stick to the top.
+    const MARGIN: f64 = 52.0;
+    let Ok(Some(scroller)) = element.closest(".scroller") else { return };
+    let (frame, top) = (scroller.get_bounding_client_rect(), element.get_bounding_client_rect().top());
+    if top < frame.top() + MARGIN || top > frame.bottom() - MARGIN {
+        scroller.scroll_by_with_x_and_y(0.0, top - frame.top() - frame.height() / 3.0);
     }
 }
 
@@ -190,7 +201,9 @@ fn actions(page: &Page, revision: usize, change: &ResourceDiff) -> Html {
     });
     html! {
         <span class="row-actions">
-            if can_drift(change) { { icon_button("drift", &format!("Change {} outside Terraform", change.address), drift) } }
+            if can_drift(change) { <button class="mini" aria-label={format!("Change {} outside Terraform", change.address)} onclick={drift}>
+                    { "drift…" }
+                </button> }
             { source }
         </span>
     }

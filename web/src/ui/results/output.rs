@@ -2,10 +2,10 @@
 
 use planscope_scenario::report::{Step, StepKind};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::Element;
+
 use yew::prelude::*;
 
-use super::scroll_to;
+use super::Anchor;
 use crate::engine::Run;
 use crate::host;
 use crate::same::Same;
@@ -19,8 +19,8 @@ const TAIL_BYTES: usize = 8_000;
 pub fn output(state: &State, page: &Page, shown: Option<&ShownStep>) -> Html {
     let command = |run: &Same<Run>, index: usize, is_stale: bool| {
         let kind = run.report.steps[index].kind;
-        let focus = state.view.stage.clone().filter(|stage| !is_stale && **stage == kind);
-        html! { <Command page={page.clone()} run={run.clone()} {index} {focus} /> }
+        let jump = state.view.jump_to_stage.clone().filter(|_| !is_stale && state.stage() == kind);
+        html! { <><Anchor {jump} /><Command page={page.clone()} run={run.clone()} {index} /></> }
     };
     let latest = state.results.latest.iter();
     let current =
@@ -40,22 +40,15 @@ struct Props {
     page: Page,
     run: Same<Run>,
     index: usize,
-    focus: Option<Same<StepKind>>,
 }
 
 #[component]
-fn Command(Props { page, run, index, focus }: &Props) -> Html {
-    let (node, window) = (use_node_ref(), use_window(HEAD_BYTES / 1000));
-    let section = node.clone();
-    use_effect_with(focus.clone(), move |focus| {
-        if let (Some(_), Some(section)) = (focus, section.cast::<Element>()) {
-            scroll_to(&section, true);
-        }
-    });
+fn Command(Props { page, run, index }: &Props) -> Html {
+    let window = use_window(HEAD_BYTES);
 
     let step = &run.report.steps[*index];
     let text = step.text.trim_matches('\n');
-    let head_end = text.floor_char_boundary(window.size * 1000);
+    let head_end = text.floor_char_boundary(window.size);
     let tail_start = text.floor_char_boundary(text.len().saturating_sub(TAIL_BYTES));
     let body = if head_end < tail_start {
         let more = window
@@ -65,7 +58,7 @@ fn Command(Props { page, run, index, focus }: &Props) -> Html {
         html! { <pre>{ coloured(text) }</pre> }
     };
     html! {
-        <section class="command" ref={node}>
+        <section class="command" >
             <header>
                 <h3>{ command_line(run, step) }</h3>
                 { icon_button("copy", "Copy this output", copy(page.clone(), run.clone(), *index)) }

@@ -1,7 +1,5 @@
 //! The foldable tree of one resource's attributes, or of the outputs.
 
-use std::collections::BTreeSet;
-
 use planscope_scenario::report::{
     ChangeAction, ChangeNode, NodeKind, ResourceDiff, SetRef, ShownKind, Source, StepKind,
 };
@@ -37,7 +35,7 @@ pub struct Tree<'a> {
     pub resource: Option<&'a ResourceDiff>,
     pub cursor: Option<&'a Cursor>,
     /// The folds that the user has turned from how they start.
-    pub toggled: &'a UseStateHandle<BTreeSet<String>>,
+    pub toggled: &'a UseStateHandle<Vec<String>>,
 }
 
 impl Tree<'_> {
@@ -62,16 +60,13 @@ impl Tree<'_> {
         } else if nodes.iter().any(|node| node.action == ChangeAction::NoOp) {
             format!("{hidden} unchanged")
         } else {
-            format!("{hidden} more that the provider fills in")
+            format!("{hidden} that the provider fills in")
         };
         let drawn = if shows_all { nodes.iter().enumerate().collect() } else { first };
         let branches = drawn.iter().filter(|(_, node)| !node.children.is_empty()).count();
         let row = |(index, node): (usize, &ChangeNode)| {
-            let key = if node.name.is_empty() {
-                format!("{parent}/{index}")
-            } else {
-                format!("{parent}/{}", node.name)
-            };
+            let is_repeated = node.name.is_empty() || node.kind == NodeKind::Block;
+            let key = format!("{parent}/{}{}", node.name, if is_repeated { index } else { 0 });
             self.row(node, &key, branches <= MAX_OPEN_SIBLINGS && node.action != ChangeAction::NoOp)
         };
         html! {
@@ -83,14 +78,12 @@ impl Tree<'_> {
     }
 
     fn row(&self, node: &ChangeNode, key: &str, starts_open: bool) -> Html {
-        // A list of one block reads as that block, as it is written.
         let children = match (node.kind, node.children.as_slice()) {
-            (NodeKind::List, [only]) if only.kind == NodeKind::Block => &only.children,
             (NodeKind::Json, [only]) if !only.children.is_empty() => &only.children,
             _ => &node.children,
         };
         let is_branch = !children.is_empty();
-        let is_open = is_branch && starts_open != self.toggled.contains(key);
+        let is_open = is_branch && starts_open != self.toggled.iter().any(|toggled| toggled == key);
         let is_current =
             self.is_at_cursor(node) && !(is_open && children.iter().any(|child| self.is_at_cursor(child)));
         let name = match node.name.as_str() {
@@ -138,7 +131,7 @@ impl Tree<'_> {
     }
 
     fn tags(&self, node: &ChangeNode) -> Html {
-        let set = node.set.clone().filter(|_| node.kind == NodeKind::Set).zip(self.resource).map(|(path, resource)| {
+        let set = node.set.clone().filter(|_| is_set(node)).zip(self.resource).map(|(path, resource)| {
             // An apply's sets are traced from its plan, the step before.
             let step = self.shown.index - usize::from(self.shown.step().kind == StepKind::Apply);
             let set = SetRef { step, address: resource.address.clone(), path };
@@ -160,8 +153,7 @@ impl Tree<'_> {
         let subject = format!("{prefix}{}", resource.resource_type);
         let reshape = match node.kind {
             NodeKind::List => Some((Switch::Set, "set")),
-            NodeKind::Set => Some((Switch::List, "list")),
-            _ => None,
+            _ => is_set(node).then_some((Switch::List, "list")),
         };
         let reshape = reshape.map(|(switch, shape)| {
             let tweak = Tweak { subject: subject.clone(), path: path.clone(), switch };
@@ -183,8 +175,21 @@ impl Tree<'_> {
 
     fn toggle(&self, key: String) -> Callback<MouseEvent> {
         let toggled = self.toggled.clone();
-        Callback::from(move |_| toggled.set(&*toggled ^ &BTreeSet::from([key.clone()])))
+        Callback::from(move |_| {
+            let mut keys = Vec::clone(&toggled);
+            keys.retain(|other| *other != key);
+            if keys.len() == toggled.len() {
+                keys.push(key.clone());
+            }
+            toggled.set(keys);
+        })
     }
+}
+
+/// The blocks of a set stand in the tree one by one, as they are written.
+fn is_set(node: &ChangeNode) -> bool {
+    node.kind == NodeKind::Set
+        || (node.kind == NodeKind::Block && node.set.is_some() && !node.name.is_empty())
 }
 
 /// Unchanged, or left for the provider to fill in.

@@ -80,19 +80,22 @@ pub fn finding_card(state: &State, page: &Page, run: &Run, finding: &Finding) ->
     };
     let (shown, revision, kind) = (finding.clone(), step.revision, step.kind);
     let show = page.click(move |state| state.show_finding(&shown, revision, kind));
+    let sentence = |text: &String| html! { <li>{ prose(text) }</li> };
+    let sources = finding.sources.iter().map(|source| source_link(page, revision, source));
     let body = html! {
         <>
-            <p>{ prose(&finding.why.join(" ")) }</p>
-            if !finding.advice.is_empty() {
-                <details class="advice">
-                    <summary>{ "What to do" }</summary>
-                    <ul>{ for finding.advice.iter().map(|advice| html! { <li>{ prose(advice) }</li> }) }</ul>
-                    <div class="actions">{ for finding.sources.iter().map(|source| source_link(page, revision, source)) }</div>
-                </details>
-            }
+            <p class="subject">{ &finding.address }</p>
+            <ol class="why">{ for finding.why.iter().map(sentence) }</ol>
             <div class="actions">
                 { button("button primary", "Show me", show) }
                 if step.status == Status::Error { { failure_actions(state, page, step) } }
+                if !finding.advice.is_empty() {
+                    <details class="advice">
+                        <summary>{ "What to do" }</summary>
+                        <ul>{ for finding.advice.iter().map(sentence) }</ul>
+                        <div class="actions">{ for sources }</div>
+                    </details>
+                }
             </div>
         </>
     };

@@ -131,7 +131,7 @@ impl Props {
         let choose =
             self.page.input(move |state, chosen| match RETURNS.iter().find(|(_, words)| *words == chosen) {
                 Some((way, _)) => {
-                    state.set_switch(&Tweak { switch: Switch::Returned(*way), ..tweak.clone() }, true)
+                    state.set_switch(&Tweak { switch: Switch::Returned(*way), ..tweak.clone() }, true);
                 }
                 None => state.set_switch(&tweak, false),
             });

@@ -1,12 +1,12 @@
 //! The card of one element in one stage: its fields, the string that is hashed, and its code.
 
 use planscope_scenario::report::{
-    ElementHash, HashPart, Leaf, Pair, Recipe, SetElement, SetLink, SetStage, SetTrace, ShownKind, Source,
+    ElementHash, HashPart, Leaf, Pair, Recipe, SetElement, SetLink, SetStage, SetTrace, Source,
 };
 use yew::prelude::*;
 
 use crate::state::Page;
-use crate::ui::parts::{button, count, hint, prose, source_link, span, value};
+use crate::ui::parts::{button, count, hint, source_link, span, value};
 
 /// As many as `set-pairs.css` has colours for.
 const COLOURS: usize = 7;
@@ -78,8 +78,7 @@ impl<'a> Cards<'a> {
         let differs = |leaf: &Leaf| differing.contains(&leaf.path.as_str());
         let mut room = MAX_LEAVES_IN_SIGHT.saturating_sub(differing.len());
         let (in_sight, folded): (Vec<&Leaf>, Vec<&Leaf>) = element.leaves.iter().partition(|leaf| {
-            let is_empty = matches!(leaf.value.kind, ShownKind::Null | ShownKind::Collection)
-                || leaf.value.text == "\"\"";
+            let is_empty = matches!(leaf.value.text.as_str(), "null" | "[]" | "{}" | "\"\"");
             let fits = !differs(leaf) && !is_empty && room > 0;
             room -= usize::from(fits);
             fits || differs(leaf)
@@ -112,14 +111,6 @@ impl<'a> Cards<'a> {
             let title = Some(part.field.clone()).filter(|field| !field.is_empty());
             html! { <span data-colour={self.colour(&part.field)} {title}>{ part.text.replace('\n', "↵") }</span> }
         };
-        let mut notes: Vec<String> = vec![];
-        for note in
-            hash.parts.iter().filter_map(|part| Some(format!("`{}` {}", part.field, part.note.as_ref()?)))
-        {
-            if notes.len() < MAX_LEAVES_IN_SIGHT && !notes.contains(&note) {
-                notes.push(note);
-            }
-        }
         let label = if self.recipe == Recipe::Real { "CRC-32" } else { "Illustrative code" };
         html! {
             <div class="hash">
@@ -127,7 +118,7 @@ impl<'a> Cards<'a> {
                 <code class="hashed">{ for hash.parts.iter().map(part) }</code>
                 { span("hash-label", label) }
                 <code class="code">{ hash.code.as_deref().unwrap_or("(sensitive)") }</code>
-                if !notes.is_empty() { <p class="hint">{ prose(&notes.join("; ")) }</p> }
+                { notes(hash) }
             </div>
         }
     }
@@ -149,6 +140,23 @@ impl<'a> Cards<'a> {
             .position(|field| *field == top_field(path))
             .map(|index| (index % COLOURS).to_string())
     }
+}
+
+/// Each note once, after the first few fields that it is about.
+fn notes(hash: &ElementHash) -> Html {
+    let mut notes: Vec<(&str, Vec<&str>)> = vec![];
+    for (note, field) in hash.parts.iter().filter_map(|part| Some((part.note.as_deref()?, &*part.field))) {
+        match notes.iter_mut().find(|(known, _)| *known == note) {
+            Some((_, fields)) if fields.len() >= MAX_LEAVES_IN_SIGHT || fields.contains(&field) => {}
+            Some((_, fields)) => fields.push(field),
+            None => notes.push((note, vec![field])),
+        }
+    }
+    let line = |(note, fields): &(&str, Vec<&str>)| match fields[..] {
+        [""] => hint(note),
+        _ => hint(&format!("`{}`: {note}", fields.join("`, `"))),
+    };
+    notes.iter().take(MAX_LEAVES_IN_SIGHT).map(line).collect()
 }
 
 fn top_field(path: &str) -> &str {

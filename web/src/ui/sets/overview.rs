@@ -9,8 +9,8 @@ const MAX_THREADS: usize = 8;
 
 pub fn overview(trace: &SetTrace, open: usize, go_to: &dyn Fn(usize) -> Callback<MouseEvent>) -> Html {
     let elements = trace.stages.iter().flat_map(|stage| &stage.elements);
-    let all: std::collections::BTreeSet<usize> = elements.map(|element| element.thread).collect();
-    let threads: Vec<usize> = all.iter().copied().take(MAX_THREADS).collect();
+    let total = elements.map(|element| element.thread + 1).max().unwrap_or(0);
+    let threads = 0..total.min(MAX_THREADS);
     let column = |(index, stage): (usize, &SetStage)| {
         let fails = stage.pairing.as_ref().is_some_and(|pairing| pairing.verdict == Verdict::Inconsistent);
         let (before, after) = trace.stages.split_at(index);
@@ -18,14 +18,14 @@ pub fn overview(trace: &SetTrace, open: usize, go_to: &dyn Fn(usize) -> Callback
             <button class={classes!("column", fails.then_some("error"))} aria-pressed={flag(index == open)}
                 aria-label={stage.title.clone()} onclick={go_to(index)}>
                 { span("column-title", &stage.title) }
-                { for threads.iter().map(|thread| cell(*thread, before, stage, &after[1..])) }
+                { for threads.clone().map(|thread| cell(thread, before, stage, &after[1..])) }
             </button>
         }
     };
     html! {
         <>
             <div class="overview" role="group" aria-label="Stages">{ for trace.stages.iter().enumerate().map(column) }</div>
-            if all.len() > threads.len() { { hint(&format!("The first {} of {} elements.", threads.len(), all.len())) } }
+            if total > MAX_THREADS { { hint(&format!("The first {MAX_THREADS} of {total} elements.")) } }
         </>
     }
 }
@@ -43,7 +43,9 @@ fn cell(thread: usize, before: &[SetStage], stage: &SetStage, after: &[SetStage]
     let node = index.map(|index| {
         let pairing = stage.pairing.as_ref().filter(|pairing| pairing.verdict == Verdict::Inconsistent);
         let is_unmatched = pairing.is_some_and(|pairing| {
-            !pairing.pairs.iter().any(|pair| pair.to == Some(index) && pair.kind == PairKind::Matched)
+            let comes_from_plan = has_thread(&before[pairing.from..=pairing.from]);
+            !comes_from_plan
+                || !pairing.pairs.iter().any(|pair| pair.to == Some(index) && pair.kind == PairKind::Matched)
         });
         let element = &stage.elements[index];
         let code = element.hash.as_ref().and_then(|hash| hash.code.as_deref());

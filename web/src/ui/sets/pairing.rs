@@ -1,5 +1,7 @@
 //! One stage beside the earlier one that it is compared with, and lines between the elements that pair.
 
+use std::mem::replace;
+
 use planscope_scenario::report::{Pair, PairKind, Pairing, SetStage, SetTrace, Verdict};
 use yew::prelude::*;
 
@@ -18,11 +20,14 @@ pub fn columns(page: &Page, revision: usize, trace: &SetTrace, stage: &SetStage,
     let groups = groups(pairing, earlier.elements.len(), stage.elements.len());
     let row = |pairs: &Vec<&Pair>| {
         let side = |stage: &SetStage, side: Side| {
-            let indexes: std::collections::BTreeSet<usize> =
-                pairs.iter().filter_map(|pair| side.index(pair)).collect();
+            let mut is_drawn = vec![false; stage.elements.len()];
+            let indexes = pairs
+                .iter()
+                .filter_map(|pair| side.index(pair))
+                .filter(|index| !replace(&mut is_drawn[*index], true));
             let card =
-                |index: &usize| html! { <div class="end">{ cards.card(stage, *index, pairs, side) }</div> };
-            html! { <div class="ends">{ for indexes.iter().take(window.size).map(card) }</div> }
+                |index: usize| html! { <div class="end">{ cards.card(stage, index, pairs, side) }</div> };
+            html! { <div class="ends">{ for indexes.take(window.size).map(card) }</div> }
         };
         let (tone, symbol, words) = describe(pairs, pairing.verdict);
         html! {
