@@ -14,5 +14,8 @@ resource "local_file" "local_sensitive_file" {
 }
 
 data "local_file" "local_sensitive_file" {
-  fill = { content = "stand-in ${hex(8)}\n", content_base64 = base64encode(content) }
+  fill = {
+    content        = try(file(filename), "stand-in ${hex(8)}\n")
+    content_base64 = try(filebase64(filename), base64encode(content))
+  }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
+use planscope_scenario::Files;
 use planscope_value::{Path, Type, Value};
 
 use crate::Problem;
@@ -17,6 +18,7 @@ pub(crate) struct Request<'a> {
     /// The `provider` block, and what the overlay derives from it.
     pub settings: &'a Value,
     pub locals: &'a Value,
+    pub files: Option<&'a dyn Files>,
     pub prior: &'a Value,
     pub proposed: &'a Value,
     pub config: &'a Value,

@@ -69,9 +69,9 @@ impl Walk<'_> {
         };
         let reading = self.configured(instance)?.read_data(
             instance.schema,
-            &address,
             &config.unmarked_deep(),
             given.as_ref(),
+            self.files,
             self.cloud,
         );
         let reading = match reading {
@@ -101,12 +101,12 @@ impl Walk<'_> {
     pub(super) fn open_ephemeral(&mut self, instance: &Instance) -> Option<Value> {
         self.preconditions(instance)?;
         let config = self.arguments(instance)?.value;
-        let address = instance.address.to_string();
         let value = if config.is_wholly_known() && self.pending_dependency(instance).is_none() {
-            match self.configured(instance)?.open_ephemeral(
+            match self.configured(instance)?.read_data(
                 instance.schema,
-                &address,
                 &config.unmarked_deep(),
+                None,
+                self.files,
                 self.cloud,
             ) {
                 Ok(reading) => with_schema_marks(&instance.schema.block, reading.value.marked_like(&config)),

@@ -58,6 +58,7 @@ pub struct Trail {
 struct Walk<'a> {
     scenario: &'a Scenario,
     revision: &'a Revision,
+    files: &'a dyn Files,
     graph: &'a Graph,
     environment: Environment<'a>,
     cloud: &'a mut Cloud,
@@ -99,6 +100,7 @@ impl<'a> Walk<'a> {
             scenario,
             revision,
             graph,
+            files,
             environment: Environment::new(revision.terraform, files, phase, round),
             cloud,
             trail: Trail {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use planscope_scenario::Files;
 use planscope_value::{Path, Type, Value};
 use serde_json::Value as Json;
 
@@ -81,10 +82,11 @@ pub(crate) fn moved(from_type: &str, stored: &Json, to: &ResourceSchema) -> Opti
     Some(data.with_entry("triggers_replace", Value::from_plain_json(&stored["triggers"]).ok()?))
 }
 
-/// Nothing says which outputs another state has, so without any from the user they are unknown.
-pub(crate) fn remote_state(config: &Value, given: Option<&Json>) -> Reading {
+/// The outputs come from the user, or from a local state among the files. Failing both, they are unknown.
+pub(crate) fn remote_state(config: &Value, given: Option<&Json>, files: &dyn Files) -> Reading {
     let defaults = config.attribute("defaults");
-    let outputs = given.and_then(|given| Value::from_json(given.get("outputs")?, &Type::Dynamic).ok());
+    let given = given.and_then(|given| Value::from_json(given.get("outputs")?, &Type::Dynamic).ok());
+    let outputs = given.or_else(|| local_outputs(config, files));
     let stand_in = outputs.is_none();
     let outputs = match outputs {
         None if defaults.is_null() => Value::dynamic(),
@@ -93,4 +95,20 @@ pub(crate) fn remote_state(config: &Value, given: Option<&Json>) -> Reading {
         }
     };
     Reading { value: config.with_entry("outputs", outputs), stand_in }
+}
+
+fn local_outputs(config: &Value, files: &dyn Files) -> Option<Value> {
+    let (path, workspace) = (config.attribute("config").attribute("path"), config.attribute("workspace"));
+    let path = match workspace.as_str().filter(|name| *name != "default") {
+        _ if config.attribute("backend").as_str() != Some("local") => return None,
+        Some(name) => format!("terraform.tfstate.d/{name}/terraform.tfstate"),
+        None => path.as_str().unwrap_or("terraform.tfstate").to_owned(),
+    };
+    let bytes = files.read(&path)?;
+    let state: Json =
+        serde_json::from_str(str::from_utf8(&bytes).ok()?.trim_start_matches('\u{feff}')).ok()?;
+    let outputs = state["outputs"].as_object()?.iter().map(|(name, output)| {
+        Some((name, Value::from_json(&output["value"], &Type::from_json(&output["type"])?).ok()?))
+    });
+    Some(Value::object(outputs.collect::<Option<Vec<_>>>()?))
 }

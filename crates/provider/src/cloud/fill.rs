@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use ecow::EcoString;
+use planscope_scenario::Files;
 use planscope_value::{Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -21,6 +22,7 @@ pub(crate) struct Filler<'a> {
     pub shapes: &'a [(EcoString, Formula)],
     /// The names that formulas have besides the attributes.
     pub names: &'a dyn Fn(&str) -> Option<Value>,
+    pub files: Option<&'a dyn Files>,
     pub dice: &'a Dice,
     pub prior: &'a Value,
     pub object: &'a Value,
@@ -133,13 +135,13 @@ impl Filling<'_> {
     }
 
     fn evaluate(&self, formula: &Formula, field: &str, siblings: &Value) -> Option<Value> {
-        let Filler { schema, dice, names, .. } = self.job;
+        let Filler { schema, dice, names, files, .. } = self.job;
         let names = |name: &str| {
             let sibling = || siblings.get(name).filter(|value| value.is_known()).map(zeroed);
             let attribute = || Some(zeroed(&self.top_level(schema.block.member(name)?)));
             names(name).or_else(sibling).or_else(attribute)
         };
-        let context = Context { names: &names, schema: Some(schema), dice: Some(dice) };
+        let context = Context { names: &names, schema: Some(schema), dice: Some(dice), files };
         match formula.evaluate(context, &[("field", &field.into())]) {
             Ok(value) => Some(value).filter(Value::is_wholly_known),
             Err(Failure::Refused(why)) => {

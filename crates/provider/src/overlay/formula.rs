@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ecow::EcoString;
 use planscope_eval::{Environment, Evaluator, Phase, Scope};
-use planscope_scenario::{Revision, Version};
+use planscope_scenario::{Files, Revision, Version};
 use planscope_syntax::{Diagnostic, Expr, Traversal};
 use planscope_value::{Type, Value, convert};
 
@@ -24,6 +24,8 @@ pub(crate) struct Context<'a> {
     pub schema: Option<&'a ResourceSchema>,
     /// Only the API makes things up.
     pub dice: Option<&'a Dice>,
+    /// Only data sources read files.
+    pub files: Option<&'a dyn Files>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +46,8 @@ impl Formula {
         let scope =
             FormulaScope { context: Context { names: &names, ..context }, failure: RefCell::default() };
         let no_files = Revision::default();
-        let environment = Environment::new(Version::LATEST_TERRAFORM, &no_files, Phase::Plan, 0);
+        let files = context.files.unwrap_or(&no_files);
+        let environment = Environment::new(Version::LATEST_TERRAFORM, files, Phase::Plan, 0);
         let mut evaluator = Evaluator::new(&environment, &scope);
         let value = evaluator.eval(&self.0);
         match scope.failure.take() {
@@ -100,7 +103,7 @@ impl PartialEq for Formula {
 
 impl<'a> Context<'a> {
     pub fn new(names: &'a dyn Fn(&str) -> Option<Value>) -> Self {
-        Self { names, schema: None, dice: None }
+        Self { names, schema: None, dice: None, files: None }
     }
 
     /// Null if there is no such name.

@@ -45,6 +45,7 @@ const FILES: &[(&str, &str)] = overlays! {
 /// The overlay of one version of one provider.
 #[derive(Debug)]
 pub(crate) struct Overlay {
+    provider: EcoString,
     /// `None` counts as the newest.
     version: Option<Version>,
     sections: Vec<Section>,
@@ -74,13 +75,14 @@ impl Overlay {
     pub fn new(provider: &str, version: Option<Version>) -> Self {
         let files = FILES.iter().filter(|(name, _)| *name == provider || *name == "*");
         let blocks = files.flat_map(|(_, text)| text.split_inclusive("\n}"));
-        Self { version, sections: blocks.filter_map(Section::new).collect(), general: OnceCell::new() }
+        let sections = blocks.filter_map(Section::new).collect();
+        Self { provider: provider.into(), version, sections, general: OnceCell::new() }
     }
 
     pub fn general(&self) -> &General {
         self.general.get_or_init(|| {
             let mut general = General::default();
-            for section in self.sections("provider", "*") {
+            for section in self.sections("provider", &self.provider) {
                 let formulas = |name| section.expr(name).map(rules::entries).unwrap_or_default();
                 general.has_no_api |= section.expr("no_api").is_some_and(rules::is_true);
                 general

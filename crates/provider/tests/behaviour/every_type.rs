@@ -6,7 +6,7 @@ use planscope_core::propose;
 use planscope_provider::pack::catalogue::CATALOGUE;
 use planscope_provider::schema::{Block, Check, Member, Nesting, Plugin, ResourceSchema, SchemaKind};
 use planscope_provider::{Cloud, Configured, Provider};
-use planscope_scenario::Version;
+use planscope_scenario::{Revision, Version};
 use planscope_value::{Type, Value};
 
 /// How deep optional blocks are written. The WAF types have thousands of blocks below this.
@@ -55,7 +55,8 @@ fn generated(block: &Block, arguments: Arguments, variant: usize, depth: usize) 
             Member::Block(nested) => (nested.min_items > 0, true, if nested.max_items == 1 { 1 } else { 2 }),
         };
         let is_provider_owned = ["tags_all", "region"].contains(&member.name().as_str());
-        let is_wanted = arguments == Arguments::All && is_optional && !is_provider_owned && depth < DEPTH;
+        let is_too_deep = depth >= DEPTH && member.inner().is_some();
+        let is_wanted = arguments == Arguments::All && is_optional && !is_provider_owned && !is_too_deep;
         let value = match member.inner() {
             _ if !(is_required || is_wanted) => member.empty_value(),
             None => sample(member, &member.ty(), variant),
@@ -133,7 +134,9 @@ fn every_data_source_gives_the_same_known_answer_twice() {
         for name in provider.names(SchemaKind::DataSource) {
             let schema = provider.schema(SchemaKind::DataSource, &name).unwrap();
             let config = generated(&schema.block, Arguments::Required, 0, 0);
-            let mut read = || configured.read_data(&schema, "it", &config, None, &mut cloud).unwrap().value;
+            let mut read = || {
+                configured.read_data(&schema, &config, None, &Revision::default(), &mut cloud).unwrap().value
+            };
             let value = read();
             assert!(value.is_wholly_known() && value.ty().conforms_to(schema.block.implied_type()), "{name}");
             assert_eq!(value, read(), "{name}");

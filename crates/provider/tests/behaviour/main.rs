@@ -1,1 +1,10 @@
+//! What users see of providers: whole runs on small configurations, and properties of every type.
+
+mod api;
+mod aws;
 mod every_type;
+mod hashes;
+mod plugins;
+mod support;
+mod utilities;
+mod what_if;

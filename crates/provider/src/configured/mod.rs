@@ -1,16 +1,18 @@
 //! A configured provider: the calls that Terraform makes to plan and apply.
 
+mod data;
+
 use ecow::{EcoString, eco_format};
 use planscope_value::{Number, Path, Value};
-use serde_json::Value as Json;
 
 use crate::builtin::terraform;
 use crate::cloud::{Dice, Filler, Identity, Listing, as_returned, with_unset_as_zero};
-use crate::objects::{map_members, map_objects};
+use crate::objects::map_members;
 use crate::overlay::{Context, TypeRules};
 use crate::request::{Request, errors, refusal};
-use crate::schema::{Block, Member, Plugin, ResourceSchema, SchemaKind};
-use crate::{Cloud, Problem, Provider, framework, sdk, stored};
+use crate::schema::{Member, Plugin, ResourceSchema};
+use crate::{Cloud, Problem, Provider, framework, sdk};
+pub use data::Reading;
 
 /// A provider with the settings of one `provider` block. Values come and go without marks.
 #[derive(Clone, Debug)]
@@ -28,14 +30,6 @@ pub struct Planned {
     /// Terraform only logs such a provider's invalid plans and inconsistent results.
     pub legacy_type_system: bool,
     pub problems: Vec<Problem>,
-}
-
-/// What a data source or an ephemeral resource returned.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
-    pub value: Value,
-    /// Some of it is made up, where a real provider would have asked an API.
-    pub stand_in: bool,
 }
 
 impl Configured {
@@ -164,50 +158,6 @@ impl Configured {
         Ok(self.read(schema, address, &remote, cloud))
     }
 
-    /// Reads a data source. `given` holds the values that the user has set for it.
-    pub fn read_data(
-        &self,
-        schema: &ResourceSchema,
-        _address: &str,
-        config: &Value,
-        given: Option<&Json>,
-        cloud: &mut Cloud,
-    ) -> Result<Reading, Problem> {
-        if self.provider.is_builtin() {
-            return Ok(terraform::remote_state(config, given));
-        }
-        let (rules, nothing) =
-            (self.provider.rules(schema), Value::null(schema.block.implied_type().clone()));
-        let request = self.request(schema, &rules, [&nothing, config, config]);
-        let mut asked = asked_for(&schema.block, config);
-        if let Some(object) = self.object_named_by(&request, cloud) {
-            asked = asked.map_children(&mut |step, value| {
-                let found = object.child(&step).filter(|found| !value.is_known() && found.ty() == value.ty());
-                found.unwrap_or(value).clone()
-            });
-        }
-        if let Some(given) = given {
-            asked = stored::overlaid(schema, &asked, given);
-        }
-        // The same question gets the same answer, wherever and whenever it is asked.
-        let dice = Dice::new(format!("{} {} {}", schema.name, self.scope(config), config.to_json()));
-        let remote = self.filled(&Request { proposed: &asked, ..request }, &dice, 1)?;
-        cloud.remember(dice);
-        let value = result(&request, &remote, config);
-        let value = given.map_or_else(|| value.clone(), |given| stored::overlaid(schema, &value, given));
-        Ok(Reading { value, stand_in: !asked.is_wholly_known() && !rules.is_computed_locally })
-    }
-
-    pub fn open_ephemeral(
-        &self,
-        schema: &ResourceSchema,
-        address: &str,
-        config: &Value,
-        cloud: &mut Cloud,
-    ) -> Result<Reading, Problem> {
-        self.read_data(schema, address, config, None, cloud)
-    }
-
     fn request<'a>(
         &'a self,
         schema: &'a ResourceSchema,
@@ -215,7 +165,16 @@ impl Configured {
         values: [&'a Value; 3],
     ) -> Request<'a> {
         let [prior, proposed, config] = values;
-        Request { schema, rules, settings: &self.settings, locals: &self.locals, prior, proposed, config }
+        Request {
+            schema,
+            rules,
+            settings: &self.settings,
+            locals: &self.locals,
+            files: None,
+            prior,
+            proposed,
+            config,
+        }
     }
 
     /// The object that the API stores when it is sent the request's proposed value.
@@ -237,22 +196,9 @@ impl Configured {
         let names = |name: &str| {
             if name == "write_serial" { Some(serial.clone()) } else { request.special_name(name) }
         };
-        let Request { schema, prior, proposed: object, .. } = *request;
+        let Request { schema, prior, proposed: object, files, .. } = *request;
         let shapes = &self.provider.overlay().general().shapes;
-        Filler { schema, shapes, names: &names, dice, prior, object }.fill().map_err(refusal)
-    }
-
-    /// The object that this run has created and that a data source's arguments name, if there is one.
-    fn object_named_by<'c>(&self, request: &Request, cloud: &'c Cloud) -> Option<&'c Value> {
-        let (type_name, scope) = (&request.schema.name, self.scope(request.config));
-        let mut ids = request
-            .config
-            .values()
-            .filter_map(Value::as_string)
-            .filter(|_| request.schema.kind == SchemaKind::DataSource);
-        ids.find_map(|id| {
-            cloud.get(&Identity { id: id.clone(), type_name: type_name.clone(), scope: scope.clone() })
-        })
+        Filler { schema, shapes, names: &names, files, dice, prior, object }.fill().map_err(refusal)
     }
 
     fn has_api(&self) -> bool {
@@ -291,18 +237,4 @@ fn result(request: &Request, remote: &Value, sent: &Value) -> Value {
         Plugin::Sdk => sdk::applied(&request.schema.block, &reply, sent),
         Plugin::Framework => reply,
     }
-}
-
-/// A data source's configuration with its defaults, and with an unknown for each value that is asked for.
-fn asked_for(block: &Block, config: &Value) -> Value {
-    map_members(block, config, &mut |member, value| match (member, &member.facts().default) {
-        (_, Some(default)) if value.is_null() => default.clone(),
-        (Member::Attribute(attribute), _) if attribute.computed && value.is_null() => {
-            Value::unknown(member.ty())
-        }
-        (Member::Block(nested), _) => {
-            map_objects(nested.nesting, value, &mut |_, object| asked_for(&nested.block, object))
-        }
-        _ => value.clone(),
-    })
 }
