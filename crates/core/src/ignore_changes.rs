@@ -30,16 +30,14 @@ pub fn in_plan(lifecycle: &Lifecycle, prior: &Value, planned: &Value) -> Value {
 }
 
 fn keep(prior: &Value, value: &Value, path: &[Step]) -> Value {
-    if let Some((last, parent)) = path.split_last()
-        && let (Some(key), Some(old)) = (last.name(), prior.at(parent))
-        && value.at(parent).is_some_and(|new| matches!(new.ty(), Type::Map(_)))
-    {
-        return value.updated_at(parent, &mut |new| keep_key(old, new, key));
-    }
-    match prior.at(path) {
-        Some(old) => value.updated_at(path, &mut |_| old.clone()),
-        None => value.clone(),
-    }
+    let (path, key) =
+        if let [parent @ .., Step::Key(key)] = path { (parent, Some(key)) } else { (path, None) };
+    let Some(old) = prior.at(path) else { return value.clone() };
+    value.updated_at(path, &mut |new| match key {
+        Some(key) if matches!(new.ty(), Type::Map(_)) => keep_key(old, new, key),
+        // Terraform takes a key in brackets for a map's. On an object, it ignores the whole object.
+        _ => old.clone(),
+    })
 }
 
 /// An ignored key of a map also stays absent, or stays present.

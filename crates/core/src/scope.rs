@@ -168,6 +168,10 @@ impl FrameScope<'_> {
             return Err(Diagnostic::error("Reference to scoped resource", detail).at(span));
         }
         match (node.declaration.repetition.keyword(), attribute) {
+            (None, Some(attribute)) if attribute == "count" => {
+                let detail = format!("Since Terraform 0.12, the number of instances is `length({name})`.");
+                Err(Diagnostic::error("Invalid resource count attribute", detail).at(traversal.span))
+            }
             (Some(keyword), Some(attribute)) => {
                 let key = if keyword == "count" { "0" } else { "\"key\"" };
                 let detail = format!(

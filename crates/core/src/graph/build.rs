@@ -6,11 +6,11 @@ use planscope_syntax::{Body, Diagnostic, Expr, Traversal};
 use rustc_hash::FxHashMap;
 
 use super::{Graph, Item, Node, NodeId, NodeKind, ProviderNode, ResourceNode};
-use crate::config::{Condition, Config, ModuleId, ROOT, Repetition, Resource};
+use crate::config::{Condition, Config, Import, ModuleId, ROOT, Repetition, Resource};
 use crate::form::Form;
 use crate::providers::{Providers, made_up_schema, provider_block, resolve_provider};
 use crate::reference::{Reference, Subject};
-use crate::{ModuleAddress, ProviderAddress, State};
+use crate::{ModuleAddress, ProviderAddress, State, provisioners};
 
 impl Graph {
     /// The state matters because its objects need their providers, even if their blocks are gone.
@@ -95,6 +95,7 @@ impl Graph {
             provider: provider_node,
             typed: schema.map(|schema| (schema.clone(), Form::new(&declaration.body, &schema.block))),
             is_schemaless: known.is_none(),
+            provisioners: provisioners::forms(declaration, &mut self.diagnostics),
             imports: vec![],
             create_before_destroy: declaration.lifecycle.create_before_destroy,
         };
@@ -127,23 +128,17 @@ impl Graph {
     fn attach_imports(&mut self) {
         for (module, place) in self.config.clone().modules.iter().enumerate() {
             for import in &place.module.imports {
-                let target = self
-                    .config
-                    .module_at(module, &import.to_resource.module)
-                    .zip(import.to_resource.resource.clone());
-                let id = target.and_then(|(inner, (name, _))| self.find(inner, Item::Resource(name)));
+                let id = self.import_target(module, import);
                 if let Some(NodeKind::Resource(resource)) = id.map(|id| &mut self.nodes[id].kind) {
                     resource.imports.push((module, import.clone()));
-                } else if !self.is_inside_missing_module(module, &import.to_resource.module) {
-                    let detail = format!(
-                        "No `resource` block declares {}. Write one to import into.",
-                        import.to_resource
-                    );
-                    let error = Diagnostic::error("Configuration for import target does not exist", detail);
-                    self.diagnostics.push(error.at(import.to.span));
                 }
             }
         }
+    }
+
+    pub fn import_target(&self, module: ModuleId, import: &Import) -> Option<NodeId> {
+        let (name, _) = import.to_resource.resource.clone()?;
+        self.find(self.config.module_at(module, &import.to_resource.module)?, Item::Resource(name))
     }
 
     /// Whether the address leads into a module that is called, but whose source is not there.
@@ -193,9 +188,10 @@ impl Graph {
             NodeKind::Resource(resource) => {
                 let Resource { repetition, lifecycle, .. } = &*resource.declaration;
                 let rules = conditions(&lifecycle.preconditions).chain(conditions(&lifecycle.postconditions));
-                let provisioning = resource.declaration.provisioning_expressions();
+
                 let meta = rules.chain(repeated_by(repetition)).chain(&lifecycle.replace_triggered_by);
-                refer(node.module, traversals(meta.chain(&provisioning)));
+                refer(node.module, traversals(meta));
+                refer(node.module, resource.provisioners.iter().flat_map(Form::traversals).collect());
                 refer(node.module, resource.typed.iter().flat_map(|(_, form)| form.traversals()).collect());
                 for (module, import) in &resource.imports {
                     let arguments = [&import.id, &import.identity, &import.for_each].into_iter().flatten();
@@ -264,19 +260,6 @@ impl Config {
     /// The module that the calls of an address lead to, whatever their keys.
     pub fn module_at(&self, from: ModuleId, address: &ModuleAddress) -> Option<ModuleId> {
         address.calls().try_fold(from, |module, call| self.modules[module].children.get(call).copied())
-    }
-}
-
-impl Resource {
-    /// The arguments of its provisioners and connections, which are evaluated but never run.
-    pub(crate) fn provisioning_expressions(&self) -> Vec<Expr> {
-        let bodies = self
-            .provisioners
-            .iter()
-            .flat_map(|provisioner| provisioner.connection.iter().chain([&provisioner.body]));
-        let attributes =
-            bodies.chain(&self.connection).flat_map(|body| body.read_without_schema().attributes);
-        attributes.map(|attribute| attribute.expr).collect()
     }
 }
 

@@ -71,6 +71,7 @@ pub struct ResourceNode {
     pub typed: Option<(Rc<ResourceSchema>, Form)>,
     /// The schema was made up from the block, for want of the provider's.
     pub is_schemaless: bool,
+    pub provisioners: Vec<Form>,
     /// Each with the module that declares it.
     pub imports: Vec<(ModuleId, Rc<Import>)>,
     /// Its own setting, or that of anything that depends on it.

@@ -37,10 +37,6 @@ pub fn move_statements<'a>(config: &'a Config, diagnostics: &mut Vec<Diagnostic>
             others(index).filter(|(_, other)| other.leads_to(&statements[index])).map(|(at, _)| at).collect()
         })
         .collect();
-    for (index, statement) in statements.iter().enumerate() {
-        let same_module = statements[..index].iter().filter(|earlier| earlier.module == statement.module);
-        diagnostics.extend(statement.conflict(same_module, config).map(|error| error.at(statement.span)));
-    }
     let order = dependency_order(statements.len(), |index| &needs[index]);
     for cycle in order.iter().filter(|group| group.len() > 1) {
         let places: Vec<_> =
@@ -144,29 +140,6 @@ impl MoveStatement<'_> {
         let overlap =
             self.to == next.from || (is_whole && self.to.without_keys() == next.from.without_keys());
         self.module == next.module && overlap && self.to.last_key() == next.from.last_key()
-    }
-
-    fn conflict<'a>(&self, mut earlier: impl Iterator<Item = &'a Self>, config: &Config) -> Option<Diagnostic>
-    where
-        Self: 'a,
-    {
-        if self.from == self.to {
-            let detail = format!("This moves {} to where it already is.", self.from);
-            return Some(Diagnostic::error("Redundant move statement", detail));
-        }
-        let other = earlier.find(|other| {
-            (other.from == self.from) != (other.to == self.to)
-                && other.moves_all_instances() == self.moves_all_instances()
-        })?;
-        let detail = format!(
-            "This moves {} to {}, but {} moves {} to {}. An object has one origin and one destination.",
-            self.from,
-            self.to,
-            config.sources.place(other.span),
-            other.from,
-            other.to
-        );
-        Some(Diagnostic::error("Ambiguous move statements", detail))
     }
 }
 

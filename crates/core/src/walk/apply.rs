@@ -41,7 +41,7 @@ pub fn apply<'a>(
     let Setting { graph, revision, .. } = setting;
     let mut walk = Walk::new(setting, Phase::Apply, round, plan.prior_state.clone(), cloud);
     walk.trail.providers = providers;
-    walk.targets = walk.addresses("target", &revision.options.target);
+    walk.targets = walk.addresses("target", &revision.options.target, Ok);
 
     let changes = plan.changes.iter().enumerate();
     let removals = changes.clone().filter(|(_, change)| {

@@ -2,7 +2,7 @@
 
 use planscope_eval::Phase;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Marks, Type, convert};
+use planscope_value::{Marks, Type, Value, convert};
 
 use super::Walk;
 use crate::config::{Check, Condition};
@@ -44,7 +44,9 @@ impl Walk<'_> {
         rules: Rules,
         conditions: &[Condition],
     ) -> Option<()> {
-        if conditions.is_empty() {
+        if conditions.is_empty()
+            || (self.revision.options.destroy && !matches!(rules, Rules::Validation { .. }))
+        {
             return Some(());
         }
         let errors = self.errors;
@@ -76,10 +78,20 @@ impl Walk<'_> {
         problems: &mut Vec<String>,
     ) -> Option<CheckStatus> {
         let is_validation = matches!(rules, Rules::Validation { .. });
-        let (result, message) = (self.eval(place, &rule.condition), self.eval(place, &rule.error_message));
-        let (result, span) = (result?, rule.condition.span);
         // Validation only looks for mistakes in the rules of resources and checks.
         let is_judged = self.phase() != Phase::Validate || is_validation || rules == Rules::Output;
+        let (result, message) = (self.eval(place, &rule.condition), self.eval(place, &rule.error_message));
+        let message = message.filter(|_| is_judged).and_then(|message| {
+            let text = convert(&message, &Type::String).ok().filter(|text| !text.is_null());
+            text.or_else(|| {
+                self.fail(
+                    "Invalid error message",
+                    "An error message must be a string.",
+                    rule.error_message.span,
+                )
+            })
+        });
+        let (result, span) = (result?, rule.condition.span);
         if !result.is_known() || !is_judged {
             if rules == Rules::Assertion && self.phase() == Phase::Plan {
                 let detail = "The condition depends on a value that is known only after apply.";
@@ -110,22 +122,16 @@ impl Walk<'_> {
             detail = format!("{detail}\n\nThe rule is at {}.", self.graph.config.sources.place(rule.span));
             span = given_at;
         }
-        let only_warns = rules == Rules::Assertion || (self.revision.options.destroy && !is_validation);
-        let diagnostic =
-            if only_warns { Diagnostic::warning } else { Diagnostic::error }(rules.failure(), detail);
+
+        let diagnostic = if rules == Rules::Assertion { Diagnostic::warning } else { Diagnostic::error }(
+            rules.failure(),
+            detail,
+        );
         self.report(diagnostic.at(span));
         Some(CheckStatus::Fail)
     }
 
-    fn error_message(
-        &mut self,
-        message: &planscope_value::Value,
-        is_validation: bool,
-        span: Span,
-    ) -> Option<String> {
-        let Ok(message) = convert(message, &Type::String) else {
-            return self.fail("Invalid error message", "An error message must be a string.", span);
-        };
+    fn error_message(&mut self, message: &Value, is_validation: bool, span: Span) -> Option<String> {
         for (mark, word) in [(Marks::SENSITIVE, "sensitive"), (Marks::EPHEMERAL, "ephemeral")] {
             if message.marks().contains(mark) {
                 let new = if is_validation { Diagnostic::error } else { Diagnostic::warning };

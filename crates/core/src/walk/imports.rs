@@ -5,20 +5,44 @@ use std::collections::BTreeMap;
 use ecow::EcoString;
 use planscope_eval::Phase;
 use planscope_scenario::AssumptionKind;
+use planscope_syntax::Diagnostic;
 use planscope_value::{Step, Type, Value, convert};
 
 use super::Walk;
 use super::resource::Instance;
-use crate::config::Import;
+use crate::config::{Import, Repetition, Resource};
 use crate::frames::Place;
-use crate::graph::ResourceNode;
+use crate::graph::{NodeId, ResourceNode};
 use crate::schema_paths::with_schema_marks;
 use crate::{AddressPattern, InstanceAddress, InstanceKey, ModuleAddress};
 
+const NO_TARGET: &str = "Configuration for import target does not exist";
+
 impl Walk<'_> {
+    pub(super) fn check_import_targets(&mut self) {
+        let graph = self.graph;
+        for (module, place) in graph.config.modules.iter().enumerate() {
+            for import in &place.module.imports {
+                // Validation looks no further than the module, as a plan can write the block itself.
+                let exists = match self.phase() {
+                    Phase::Validate => graph.config.module_at(module, &import.to_resource.module).is_some(),
+                    _ => graph.import_target(module, import).is_some(),
+                };
+                if !exists && !graph.is_inside_missing_module(module, &import.to_resource.module) {
+                    let detail = format!(
+                        "No `resource` block declares {}. Write one to import into.",
+                        import.to_resource
+                    );
+                    self.report(Diagnostic::error(NO_TARGET, detail).at(import.to.span));
+                }
+            }
+        }
+    }
+
     /// The ids to import into the instances that a resource has in one instance of its module.
     pub(super) fn imports(
         &mut self,
+        id: NodeId,
         node: &ResourceNode,
         module: &ModuleAddress,
         instances: &[Place],
@@ -28,28 +52,55 @@ impl Walk<'_> {
             return Some(ids);
         }
         for (declared_in, import) in &node.imports {
+            self.check_import(id, &node.declaration, import)?;
             for frame in self.trail.frames.of_module(*declared_in) {
                 for place in self.import_instances(Place::new(frame), import)? {
                     let Some((address, id)) = self.import_entry(&place, import)? else { continue };
-                    let exists = instances.iter().any(|instance| instance.key == address.key);
+                    let exists =
+                        instances.binary_search_by(|instance| instance.key.cmp(&address.key)).is_ok();
                     if self.trail.frames.at(&address.module).is_none()
                         || (address.module == *module && !exists)
                     {
-                        let detail = format!("The configuration has no instance {address}.");
-                        return self.fail(
-                            "Configuration for import target does not exist",
-                            detail,
-                            import.to.span,
-                        );
+                        self.report(Diagnostic::error(
+                            NO_TARGET,
+                            format!("The configuration has no instance {address}."),
+                        ));
+                        return None;
                     }
-                    if address.module == *module && ids.insert(address.key.clone(), id).is_some() {
-                        let summary = format!("Duplicate import configuration for \"{address}\"");
-                        return self.fail(summary, "An instance can be imported only once.", import.span);
+                    if address.module == *module {
+                        ids.insert(address.key, id);
                     }
                 }
             }
         }
         Some(ids)
+    }
+
+    fn check_import(&mut self, id: NodeId, resource: &Resource, import: &Import) -> Option<()> {
+        let own = self.graph.nodes[id].references.iter().filter(|(_, target)| *target == id);
+        if let Some(expr) = &import.id
+            && own.into_iter().any(|(own, _)| expr.traversals().iter().any(|used| used.span == own.span))
+        {
+            return self.fail(
+                "Invalid import id argument",
+                "The id can't come from the resource that it imports.",
+                expr.span,
+            );
+        }
+        let constant = import.to.as_traversal().and_then(|to| AddressPattern::from_traversal(&to).ok());
+        let wanted = match (&resource.repetition, constant.as_ref().map(AddressPattern::last_key)) {
+            (Repetition::Single, Some(InstanceKey::Index(_) | InstanceKey::Name(_))) => "no key",
+            (Repetition::Count(_), Some(InstanceKey::None | InstanceKey::Name(_))) => "an index, as in `[0]`",
+            (Repetition::ForEach(_), Some(InstanceKey::None | InstanceKey::Index(_))) => {
+                "a key, as in `[\"name\"]`"
+            }
+            _ => return Some(()),
+        };
+        self.fail(
+            "Invalid import 'to' expression",
+            format!("An instance of {} takes {wanted}.", resource.name),
+            import.to.span,
+        )
     }
 
     /// Unlike a resource's, an import's `for_each` may be any collection.
@@ -89,7 +140,7 @@ impl Walk<'_> {
         let value = self.eval(place, expr)?;
         let is_validation = self.phase() == Phase::Validate;
         let id = match convert(&value, &Type::String) {
-            _ if is_validation && !value.is_wholly_known() => return Some(None),
+            _ if is_validation && (!value.is_wholly_known() || value.is_sensitive()) => return Some(None),
             _ if !value.is_wholly_known() || !value.deep_marks().is_empty() => None,
             Ok(id) => id.as_string().filter(|id| !id.is_empty()).cloned(),
             // An identity names the object by several attributes. Its id is usually one of them.

@@ -8,6 +8,7 @@ mod data;
 mod imports;
 mod orphans;
 mod plan;
+mod refactoring;
 mod refresh;
 mod repetition;
 mod resource;

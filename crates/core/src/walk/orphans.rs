@@ -9,14 +9,11 @@ use super::Walk;
 use crate::config::{ROOT, Repetition, Resource};
 use crate::graph::{Item, NodeId, ResourceNode};
 use crate::providers::schema_of_stored;
-use crate::state::{MoveStatement, of_resource};
-use crate::{
-    Action, AddressPattern, InstanceAddress, InstanceKey, Mode, ModuleAddress, ObjectKey, Reason,
-    ResourceChange,
-};
+use crate::state::of_resource;
+use crate::{Action, InstanceAddress, InstanceKey, Mode, ModuleAddress, ObjectKey, Reason, ResourceChange};
 
 /// What the configuration says about an address.
-enum Standing {
+pub(super) enum Standing {
     Declared,
     Gone(Reason),
     /// An error, a target or a missing module kept the walk from finding out.
@@ -37,6 +34,8 @@ impl Walk<'_> {
         let doomed = self.destroy_targets();
         if is_destroy {
             self.planning.changes.clear();
+            self.checks.clear();
+            self.done.fill(false);
         }
         let mut forgotten = vec![];
         for key in self.state.objects.keys().cloned().collect::<Vec<_>>() {
@@ -151,7 +150,7 @@ impl Walk<'_> {
         self.fail("Instance cannot be destroyed", detail, declaration.span)
     }
 
-    fn declaration(&self, address: &InstanceAddress) -> Option<std::rc::Rc<Resource>> {
+    pub(super) fn declaration(&self, address: &InstanceAddress) -> Option<std::rc::Rc<Resource>> {
         let module = self.graph.config.module_at(ROOT, &address.module)?;
         self.graph.config.modules[module].module.resources.get(&address.resource).cloned()
     }
@@ -164,7 +163,7 @@ impl Walk<'_> {
         })
     }
 
-    fn standing(&mut self, address: &InstanceAddress) -> Standing {
+    pub(super) fn standing(&mut self, address: &InstanceAddress) -> Standing {
         let config = &self.graph.config;
         if self.graph.is_inside_missing_module(ROOT, &address.module) {
             let message = "Its module is not among the files, so it is left as the state has it.";
@@ -204,7 +203,7 @@ impl Walk<'_> {
     }
 
     /// `None` if one of the calls on the way was never expanded.
-    fn has_module_instance(&self, address: &ModuleAddress) -> Option<bool> {
+    pub(super) fn has_module_instance(&self, address: &ModuleAddress) -> Option<bool> {
         let mut frame = &self.trail.frames[0];
         for (call, key) in &address.0 {
             let Some(expand) = self.graph.find(frame.module, Item::Expand(call.clone())) else {
@@ -216,34 +215,5 @@ impl Walk<'_> {
             frame = self.trail.frames.at(&frame.address.child(call.clone(), key.clone()))?;
         }
         Some(true)
-    }
-
-    /// Nothing may move away from an address that is still in use.
-    pub(super) fn check_moves(&mut self, statements: &[MoveStatement]) {
-        for statement in statements {
-            for frame in self.trail.frames.of_module(statement.module) {
-                let from = statement.from.inside(&self.trail.frames[frame].address);
-                if self.is_declared(&from, statement.moves_all_instances()) {
-                    let detail = format!("This moves {from} away, but the configuration still declares it.");
-                    self.report(Diagnostic::error("Moved object still exists", detail).at(statement.span));
-                }
-            }
-        }
-    }
-
-    fn is_declared(&mut self, pattern: &AddressPattern, with_any_key: bool) -> bool {
-        match (pattern.instance(), pattern.module.0.split_last()) {
-            (Some(address), _) if with_any_key => {
-                self.has_module_instance(&address.module) == Some(true)
-                    && self.declaration(&address).is_some()
-            }
-            (Some(address), _) => matches!(self.standing(&address), Standing::Declared),
-            (None, Some(((call, _), parents))) if with_any_key => {
-                let caller = self.trail.frames.at(&ModuleAddress(parents.into()));
-                caller
-                    .is_some_and(|frame| self.graph.find(frame.module, Item::Expand(call.clone())).is_some())
-            }
-            (None, _) => self.has_module_instance(&pattern.module) == Some(true),
-        }
     }
 }

@@ -12,11 +12,12 @@ use planscope_value::Value;
 
 use super::resource::Instance;
 use super::{Setting, Trail, Walk};
-use crate::config::ROOT;
+use crate::config::{ROOT, Resource};
 use crate::graph::{Item, NodeKind};
 use crate::state::{apply_moves, move_statements};
 use crate::{
-    Action, AddressPattern, ObjectKey, OutputChange, Plan, Reason, ResourceChange, State, assumed, relevance,
+    Action, AddressPattern, InstanceAddress, InstanceKey, Mode, ModuleAddress, ObjectKey, OutputChange, Plan,
+    Reason, ResourceChange, State, assumed, relevance,
 };
 
 /// `replace` holds the addresses of `-replace`, which a plan that follows an apply leaves out.
@@ -30,12 +31,11 @@ pub fn plan(
     let Setting { graph, revision, .. } = setting;
     let mut walk = Walk::new(setting, Phase::Plan, round, state, cloud);
     walk.report_all(graph.config.input_diagnostics.iter().cloned());
-    walk.targets = walk.addresses("target", &revision.options.target);
-    walk.planning.replace = walk
-        .addresses("force-replace address", replace)
-        .iter()
-        .filter_map(AddressPattern::instance)
-        .collect();
+    walk.targets = walk.addresses("target", &revision.options.target, Ok);
+    walk.planning.replace = walk.addresses("force-replace address", replace, |pattern| {
+        let address = pattern.instance().filter(|address| address.resource.mode == Mode::Managed);
+        address.ok_or_else(|| "Only an instance of a managed resource can be replaced.".to_owned())
+    });
     if !walk.targets.is_empty() {
         let detail = "Only the targets and what they depend on are planned, so other changes may be waiting.";
         walk.report(Diagnostic::warning("Resource targeting is in effect", detail));
@@ -44,6 +44,9 @@ pub fn plan(
     let statements = move_statements(&graph.config, &mut diagnostics);
     walk.planning.previous = apply_moves(&graph.config, &statements, &mut walk.state, &mut diagnostics);
     walk.report_all(diagnostics);
+    walk.check_moves_are_targeted();
+    walk.check_removed_blocks();
+    walk.check_import_targets();
 
     if walk.errors == 0 {
         let mut selected = graph.selected_by(&walk.targets);
@@ -63,10 +66,15 @@ pub fn plan(
 }
 
 impl Walk<'_> {
-    pub(super) fn addresses(&mut self, what: &str, texts: &[String]) -> Vec<AddressPattern> {
+    pub(super) fn addresses<T>(
+        &mut self,
+        what: &str,
+        texts: &[String],
+        narrow: fn(AddressPattern) -> Result<T, String>,
+    ) -> Vec<T> {
         let parse = |text: &String| {
             let refuse = |why| self.report(Diagnostic::error(format!("Invalid {what} {text:?}"), why));
-            AddressPattern::parse(text).map_err(refuse).ok()
+            AddressPattern::parse(text).and_then(narrow).map_err(refuse).ok()
         };
         texts.iter().filter_map(parse).collect()
     }
@@ -103,6 +111,21 @@ impl Walk<'_> {
             self.refuse_protected(address, instance.declaration)?;
         }
         self.postconditions(instance, after)
+    }
+
+    pub(super) fn warn_of_missed_replace(&mut self, module: &ModuleAddress, resource: &Resource) {
+        let Some(keyword) = resource.repetition.keyword() else { return };
+        let keyless = InstanceAddress {
+            module: module.clone(),
+            resource: resource.name.clone(),
+            key: InstanceKey::None,
+        };
+        if self.planning.replace.contains(&keyless) {
+            let detail = format!(
+                "{keyless} has `{keyword}`, so nothing is replaced unless you add an instance's key."
+            );
+            self.report(Diagnostic::warning("Incompletely-matched force-replace resource instance", detail));
+        }
     }
 
     /// Postconditions and provisioners may name their own resource; its arguments may not.

@@ -29,7 +29,11 @@ impl Walk<'_> {
         let frame = &self.trail.frames[place.frame];
         let (child, address) =
             (self.graph.config.modules[frame.module].children.get(&call.name), frame.address.clone());
-        for instance in instances {
+        for mut instance in instances {
+            if self.phase() == Phase::Validate {
+                // Validation lets any call's arguments use both.
+                (instance.count_index, instance.each) = (Some(any_index()), Some(any_each()));
+            }
             if let Some(child) = child {
                 self.trail.frames.add(
                     *child,
@@ -199,9 +203,13 @@ impl Walk<'_> {
 
 fn any_instance(place: &Place, repetition: &Repetition) -> Place {
     let counts = matches!(repetition, Repetition::Count(_));
-    Place {
-        count_index: counts.then(|| Value::unknown(Type::Number)),
-        each: (!counts).then(|| (Value::unknown(Type::String), Value::dynamic())),
-        ..place.clone()
-    }
+    Place { count_index: counts.then(any_index), each: (!counts).then(any_each), ..place.clone() }
+}
+
+fn any_index() -> Value {
+    Value::unknown(Type::Number)
+}
+
+fn any_each() -> (Value, Value) {
+    (Value::unknown(Type::String), Value::dynamic())
 }

@@ -51,11 +51,11 @@ impl<'a> Walk<'a> {
             Instances::Known(places) => places,
             Instances::Unknown(cause) => return Some(Value::dynamic().with_origin(cause.origin())),
         };
-        let dependencies: Rc<[String]> = match self.phase() {
-            Phase::Validate => Rc::default(),
+        let dependencies: Rc<[String]> = match (self.phase(), declaration.name.mode) {
+            (Phase::Validate, _) | (_, Mode::Data) => Rc::default(),
             _ => graph.nearest_resources(id).into_iter().map(|id| graph.name(id)).collect(),
         };
-        let mut imports = self.imports(node, &module, &places)?;
+        let mut imports = self.imports(id, node, &module, &places)?;
         let mut values = Vec::with_capacity(places.len());
         for place in places {
             let address = InstanceAddress {
@@ -68,9 +68,10 @@ impl<'a> Walk<'a> {
                 Instance { id, node, declaration, schema, form, provider, address, place, dependencies };
             let value = match (self.phase(), declaration.name.mode) {
                 (Phase::Validate, _) => return self.validate_resource(&instance),
-                _ if self.is_left_out(&instance) => {
-                    Some(self.current(&instance.address).unwrap_or_else(Value::dynamic))
-                }
+                _ if self.is_left_out(&instance) => match self.current(&instance.address) {
+                    None if instance.place.each.is_some() => continue,
+                    stored => Some(stored.unwrap_or_else(Value::dynamic)),
+                },
                 (_, Mode::Ephemeral) => self.open_ephemeral(&instance),
                 (Phase::Plan, Mode::Data) => self.plan_read(&instance),
                 (Phase::Plan, Mode::Managed) => {
@@ -82,6 +83,7 @@ impl<'a> Walk<'a> {
         }
         if self.phase() == Phase::Plan {
             self.note_surplus_instances(id, &module, node);
+            self.warn_of_missed_replace(&module, declaration);
         }
         Some(declaration.repetition.gather(values.into_iter().collect::<Option<Vec<_>>>()?.into_iter()))
     }

@@ -1,6 +1,7 @@
 //! `replace_triggered_by`.
 
-use planscope_syntax::{Accessor, Expr, ExprKind, Step, StepKind, Traversal};
+use planscope_eval::Scope;
+use planscope_syntax::{Accessor, Diagnostic, Expr, ExprKind, Step, StepKind, Traversal};
 
 use super::Walk;
 use super::resource::Instance;
@@ -21,7 +22,9 @@ impl Walk<'_> {
 
     fn fires(&mut self, instance: &Instance, expr: &Expr) -> Option<bool> {
         let traversal = self.with_keys_evaluated(&instance.place, expr)?;
-        let reference = Reference::parse(&traversal).map_err(|error| self.report(error)).ok()?;
+        let reference =
+            self.scope(&instance.place).resolve(&traversal).and_then(|_| Reference::parse(&traversal));
+        let reference = reference.map_err(|error| self.report(error)).ok()?;
         let Subject::Resource(name) = &reference.subject else { return Some(false) };
         let inner = reference.first_inner_step(&traversal);
         let key = match &traversal.steps[inner - 1].kind {
@@ -38,15 +41,11 @@ impl Walk<'_> {
                     && (path.is_empty() || change.before.at(&path) != change.after.at(&path))
             })
             .collect();
-        let is_declared = self.graph.nodes[instance.id]
-            .references
-            .iter()
-            .any(|(written, _)| written.span.start == traversal.span.start);
-        if fired.is_empty() && (key.is_some() || !is_declared) {
+        if fired.is_empty() {
             let module = &instance.address.module;
             let module = if module.is_root() { "the root module".to_owned() } else { module.to_string() };
             let summary = format!("no change found for {name}{} in {module}", key.unwrap_or_default());
-            self.report(planscope_syntax::Diagnostic::error(
+            self.report(Diagnostic::error(
                 summary,
                 "`replace_triggered_by` names something that is not planned.",
             ));

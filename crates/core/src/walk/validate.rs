@@ -13,11 +13,12 @@ use crate::frames::Place;
 use crate::graph::{Node, NodeKind};
 use crate::reference::{Reference, Subject};
 use crate::schema_paths::{check_traversal, with_schema_marks};
-use crate::{Mode, State, provisioners};
+use crate::{Mode, State};
 
 pub fn validate(setting: Setting) -> Trail {
     let mut cloud = Cloud::new(0);
     let mut walk = Walk::new(setting, Phase::Validate, 0, State::default(), &mut cloud);
+    walk.check_import_targets();
     walk.run(&setting.graph.selected_by(&[]));
     setting.graph.nodes.iter().for_each(|node| walk.warn_of_deprecated_uses(node));
     walk.finish()
@@ -31,9 +32,8 @@ impl Walk<'_> {
         self.check_ignore_changes(instance);
         self.preconditions(instance);
         self.postconditions(instance, value.clone());
-        self.report_all(provisioners::mistakes(instance.declaration));
-        for expr in instance.declaration.provisioning_expressions() {
-            self.eval(&instance.place.with_self(value.clone()), &expr);
+        for form in &instance.node.provisioners {
+            self.decode(&instance.place.with_self(value.clone()), form);
         }
         let value = match instance.declaration.repetition {
             Repetition::Single => with_schema_marks(block, value),

@@ -106,6 +106,10 @@ impl Walk<'_> {
                 self.fail("Invalid output value", detail, output.value.span)
             })?;
         }
+        if output.ephemeral && self.module_address(place).is_root() {
+            let detail = "The root module's outputs are stored in the state, so they can't be ephemeral.";
+            return self.fail("Ephemeral output not allowed", detail, output.span);
+        }
         let held = value.deep_marks();
         if held.contains(Marks::SENSITIVE) && !output.sensitive && self.module_address(place).is_root() {
             let detail = "The value holds something sensitive. Add `sensitive = true` to the output, or wrap the \
