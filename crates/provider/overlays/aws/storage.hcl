@@ -58,7 +58,7 @@ resource "aws_s3_object" "aws_s3_bucket_object" {
 }
 
 resource "aws_dynamodb_table" {
-  hash = { attribute = [dashed(name)] }
+  hash = { "attribute local_secondary_index" = [dashed(name)] }
   plan = { stream_arn = changed("stream_enabled", "stream_view_type") ? unknown() : null }
   plan_errors = [
     [for unused in [sort(setsubtract(attribute[*].name, concat([hash_key, range_key], local_secondary_index[*].range_key, global_secondary_index[*].hash_key, global_secondary_index[*].range_key, try(flatten(global_secondary_index[*].key_schema[*].attribute_name), []))))] : "all attributes must be indexed. Unused attributes: [\"${join("\" \"", unused)}\"]" if length(unused) > 0][0],
@@ -159,6 +159,10 @@ resource "aws_db_parameter_group" "aws_rds_cluster_parameter_group" "aws_db_subn
   }
   import          = { name = id }
   duplicate_error = "creating RDS group (${name}): it already exists"
+}
+
+resource "aws_db_parameter_group" "aws_rds_cluster_parameter_group" {
+  hash = { parameter = [dashed(lower(name)), dashed(lower(apply_method)), dashed(value)] }
 }
 
 resource "aws_elasticache_cluster" "aws_elasticache_replication_group" {
