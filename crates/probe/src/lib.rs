@@ -1,10 +1,16 @@
 //! Makes a pack by questioning a provider binary over its plugin protocol.
 
+mod accuracy;
 mod isolation;
 mod mock;
 mod pack;
 mod plugin;
+mod samples;
 mod settings;
+mod show;
+mod survey;
 mod target;
 
+pub use accuracy::AccuracyCommand;
 pub use pack::PackCommand;
+pub use show::ShowCommand;

@@ -1,14 +1,18 @@
 use clap::Parser;
-use planscope_probe::PackCommand;
+use planscope_probe::{AccuracyCommand, PackCommand, ShowCommand};
 
 /// Questions a Terraform provider binary
 #[derive(Parser)]
 enum Command {
     Pack(PackCommand),
+    Show(ShowCommand),
+    Accuracy(AccuracyCommand),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Pack(command) => command.run(),
+        Command::Accuracy(command) => command.run(),
+        Command::Show(command) => command.run(),
     }
 }

@@ -1,4 +1,4 @@
-//! The only server that a provider can reach. It signs anyone in, and forbids all else.
+//! The only server that a provider can reach. It signs anyone in, has no objects, and as a proxy leads nowhere.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
@@ -27,8 +27,11 @@ fn serve(mut stream: &TcpStream) -> std::io::Result<u64> {
     let mut request = BufReader::new(stream);
     let mut line = String::new();
     request.read_line(&mut line)?;
-    let (status, body) =
-        if line.starts_with("GET /token") { ("200 OK", token()) } else { ("403 Forbidden", "{}".into()) };
+    let (status, body) = match line.split(' ').collect::<Vec<_>>()[..] {
+        ["CONNECT", ..] => ("403 Forbidden", String::new()),
+        ["GET", path, ..] if path.starts_with("/token") => ("200 OK", token()),
+        _ => ("404 Not Found", json!({"__type": "ResourceNotFoundException"}).to_string()),
+    };
     let length = body.len();
     write!(
         stream,

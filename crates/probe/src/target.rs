@@ -26,6 +26,9 @@ pub struct Target {
     /// Ask only about the types whose names match this regular expression
     #[arg(long, value_name = "REGEX")]
     only: Option<regex_lite::Regex>,
+    /// Print the provider's reason for each plan that it refuses
+    #[arg(long)]
+    verbose: bool,
 }
 
 /// A provider that is ready for questions.
@@ -49,7 +52,8 @@ impl Target {
         let journal = self.journal.clone().or(cache).context("there is no home folder; give --journal")?;
         // Another build of the same version, or other settings, may answer otherwise.
         let build = format!("{name}-{version}-{}-{:08x}", binary.metadata()?.len(), settings.fingerprint());
-        let (client, schemas) = Client::open(isolated, &binary, &settings, &journal.join(build))?;
+        let (mut client, schemas) = Client::open(isolated, &binary, &settings, &journal.join(build))?;
+        client.verbose = self.verbose;
         Ok(Connection { client, schemas, settings, version })
     }
 

@@ -19,13 +19,15 @@ const CALL_TIME: Duration = Duration::from_mins(1);
 const SET_UP_TIME: Duration = Duration::from_mins(10);
 
 /// A type that kills the provider this often is asked no more, since each restart takes seconds.
-const MAX_DEATHS: usize = 3;
+const MAX_DEATHS: usize = 8;
 
 /// The encoded `ClientCapabilities` of a Terraform that knows write-only arguments.
 const CAPABILITIES: &[u8] = &[0x10, 1];
 
 /// A provider binary that is started when first needed, and again after it dies.
 pub struct Client {
+    /// Prints why each plan is refused.
+    pub verbose: bool,
     isolated: Isolated,
     binary: PathBuf,
     environment: Vec<(String, String)>,
@@ -49,6 +51,7 @@ impl Client {
     ) -> Result<(Self, Pack)> {
         std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let mut client = Self {
+            verbose: false,
             isolated,
             binary: binary.to_owned(),
             environment: settings.environment(),
@@ -73,7 +76,7 @@ impl Client {
     }
 
     /// Runs `questions` about one type, with the journal named `topic`.
-    pub fn about<T>(&mut self, topic: &str, questions: impl FnOnce(&mut Self) -> T) -> Result<T> {
+    pub fn about<T>(&mut self, topic: &str, questions: impl FnOnce(&mut dyn Subject) -> T) -> Result<T> {
         self.journal = Journal::open(self.folder.join(topic));
         self.deaths = 0;
         let answer = questions(self);
@@ -134,7 +137,16 @@ impl Subject for Client {
         let [prior, proposed, config] =
             [request.prior, request.proposed, request.config].map(|v| dynamic_value(v, ty));
         let request = encode(&[(1, schema.name.as_bytes()), (2, &prior), (3, &proposed), (4, &config)]);
-        plan_reply(&self.call(Method::Plan, &request)?, ty).ok()
+        let reply = self.call(Method::Plan, &request).and_then(|reply| plan_reply(&reply, ty).ok());
+        if self.verbose {
+            let errors = reply.iter().flat_map(|reply| &reply.problems).filter(|problem| problem.is_error());
+            let reasons =
+                errors.map(|error| format!("{} {}", error.summary, error.detail).replace('\n', " "));
+            reasons
+                .chain(reply.is_none().then(|| "no reply".into()))
+                .for_each(|why| eprintln!("refused: {}: {why}", schema.name));
+        }
+        reply
     }
 }
 

@@ -126,6 +126,11 @@ fn one_of(
     if values.iter().any(|allowed| allowed == text) || (ignore_case && other_case.is_some()) {
         return None;
     }
+    // From a list without quotes, a value with a space in it was read as several.
+    let was_unquoted = matches!(wording, Wording::FrameworkType | Wording::OldSdkKey | Wording::OldSdkName);
+    if was_unquoted && text.contains(' ') && values.join(" ").to_lowercase().contains(&text.to_lowercase()) {
+        return None;
+    }
     let quoted: Vec<_> = values.iter().map(|allowed| go_quote(allowed)).collect();
     let summary = match wording {
         Wording::Framework => "Invalid Attribute Value Match".into(),
