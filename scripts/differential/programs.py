@@ -47,21 +47,21 @@ class Terraform:
     binary: str
 
     def version(self) -> str:
-        return str(parse(self._run(Path.cwd(), "version", "-json").stdout)["terraform_version"])
+        return str(parse(self.run(Path.cwd(), "version", "-json").stdout)["terraform_version"])
 
     def plan(self, files: Files) -> Plan:
         with folder_of(files) as folder:
-            planned = self._run(folder, "plan", "-json", "-input=false", "-lock=false", "-out=plan")
+            planned = self.run(folder, "plan", "-json", "-input=false", "-lock=false", "-out=plan")
             messages = [parse(line) for line in planned.stdout.split("\n") if line.startswith("{")]
             errors = errors_of([message["diagnostic"] for message in messages if "diagnostic" in message])
             if errors:
                 return Plan(errors, None)
-            shown = self._run(folder, "show", "-json", "plan")
+            shown = self.run(folder, "show", "-json", "plan")
             if planned.returncode or shown.returncode:
                 raise CrashError(planned.stderr + shown.stderr)
             return Plan([], parse(shown.stdout))
 
-    def _run(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    def run(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
         # No HOME: neither the user's CLI configuration nor their credentials are in reach.
         environment = {"PATH": os.environ["PATH"], "CHECKPOINT_DISABLE": "1", "TF_CLI_CONFIG_FILE": os.devnull}
         return run([*LOOPBACK_ONLY, self.binary, *arguments], folder, environment)

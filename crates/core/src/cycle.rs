@@ -69,15 +69,11 @@ fn starting_state(scenario: &Scenario, files: &dyn Files) -> Result<State, Strin
         "default" => "terraform.tfstate".to_owned(),
         other => format!("terraform.tfstate.d/{other}/terraform.tfstate"),
     };
-    match &scenario.state {
-        Some(text) => State::parse(text),
-        None => {
-            let bytes = files.read(&path).unwrap_or_default();
-            State::parse(
-                str::from_utf8(&bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))?,
-            )
-        }
+    if let Some(text) = &scenario.state {
+        return State::parse(text);
     }
+    let bytes = files.read(&path).unwrap_or_default();
+    State::parse(str::from_utf8(&bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))?)
 }
 
 struct Cycle<'a> {

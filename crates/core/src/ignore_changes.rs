@@ -1,7 +1,7 @@
 //! `ignore_changes`: parts of the configuration are overwritten with what the state has.
 
 use planscope_provider::schema::Block;
-use planscope_value::{Step, Type, Value};
+use planscope_value::{Data, Step, Type, Value};
 
 use crate::config::Lifecycle;
 use crate::schema_paths::paths_where;
@@ -29,10 +29,14 @@ pub fn in_plan(lifecycle: &Lifecycle, prior: &Value, planned: &Value) -> Value {
     }
 }
 
-fn keep(prior: &Value, value: &Value, path: &[Step]) -> Value {
+fn keep<'a>(prior: &'a Value, value: &Value, path: &[Step]) -> Value {
     let (path, key) =
         if let [parent @ .., Step::Key(key)] = path { (parent, Some(key)) } else { (path, None) };
-    let Some(old) = prior.at(path) else { return value.clone() };
+    // Unlike in an expression, a dot does not reach into a map, nor a bracket into an object.
+    let strictly = |parent: &'a Value, step: &Step| {
+        parent.child(step).filter(|_| matches!(step, Step::Key(_)) == matches!(parent.data(), Data::Map(_)))
+    };
+    let Some(old) = path.iter().try_fold(prior, strictly) else { return value.clone() };
     value.updated_at(path, &mut |new| match key {
         Some(key) if matches!(new.ty(), Type::Map(_)) => keep_key(old, new, key),
         // Terraform takes a key in brackets for a map's. On an object, it ignores the whole object.

@@ -42,10 +42,10 @@ impl Checker {
     fn planned_existence(&mut self, values: &Trio) -> bool {
         match (values.planned.is_null(), values.config.is_null()) {
             (true, false) => {
-                self.add(DiffersFromConfig, format_args!("planned for absence but config wants existence"))
+                self.add(DiffersFromConfig, format_args!("planned for absence but config wants existence"));
             }
             (false, true) => {
-                self.add(NotComputed, format_args!("planned for existence but config wants absence"))
+                self.add(NotComputed, format_args!("planned for existence but config wants absence"));
             }
             (absent, _) => return !absent,
         }

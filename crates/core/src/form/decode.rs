@@ -67,7 +67,7 @@ impl Decoder<'_, '_> {
             match form.schema.member(name) {
                 Some(Member::Block(nested)) => set(name, self.blocks(nested, group, form.opening)),
                 Some(Member::Attribute(attribute)) => {
-                    set(name, Value::sequence(attribute.ty.clone(), values(group)))
+                    set(name, Value::sequence(attribute.ty.clone(), values(group)));
                 }
                 None => {}
             }

@@ -166,7 +166,7 @@ impl Graph {
         let mut depends_on: &[Traversal] = &[];
         match &node.kind {
             NodeKind::Variable(_, argument) => {
-                refer(parent.map_or(ROOT, |(module, _)| *module), traversals(argument))
+                refer(parent.map_or(ROOT, |(module, _)| *module), traversals(argument));
             }
             NodeKind::Validation(variable, _) => {
                 needs.extend(self.find(node.module, Item::Variable(variable.name.clone())));
@@ -183,7 +183,7 @@ impl Graph {
             }
             NodeKind::Close(call) => needs.extend(self.find(node.module, Item::Expand(call.name.clone()))),
             NodeKind::Provider(provider) => {
-                refer(node.module, provider.form.iter().flat_map(Form::traversals).collect())
+                refer(node.module, provider.form.iter().flat_map(Form::traversals).collect());
             }
             NodeKind::Resource(resource) => {
                 let Resource { repetition, lifecycle, .. } = &*resource.declaration;

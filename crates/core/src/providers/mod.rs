@@ -90,7 +90,7 @@ impl Providers {
         let listing = listing.map(|(listing, _)| listing);
         match (own.or_else(|| (request.packs)(name, Some(listing?.version))), listing) {
             (Some(pack), _) => {
-                drop(self.with_schema.insert(source.clone(), Provider::new(pack, request.tweaks)))
+                drop(self.with_schema.insert(source.clone(), Provider::new(pack, request.tweaks)));
             }
             (None, Some(listing)) => self.missing.push(listing),
             (None, None) => {

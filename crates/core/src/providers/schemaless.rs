@@ -56,7 +56,8 @@ fn block_of(bodies: &[Body]) -> Block {
             let bodies = nested.entry(block.produces().clone()).or_default();
             match block.kind.as_str() {
                 "dynamic" => {
-                    bodies.extend(block.body.read_without_schema().blocks.into_iter().map(|inner| inner.body))
+                    bodies
+                        .extend(block.body.read_without_schema().blocks.into_iter().map(|inner| inner.body));
                 }
                 _ => bodies.push(block.body),
             }

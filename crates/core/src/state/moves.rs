@@ -58,9 +58,9 @@ pub fn apply_moves(
     let mut mover = Mover { state, previous: BTreeMap::new(), blocked: BTreeMap::new() };
     // A module can move into a place where its own `moved` blocks then apply.
     for _ in 0..=statements.len() {
-        let moved =
+        let applied =
             statements.iter().filter(|statement| mover.apply(|address| statement.destination(address)));
-        if moved.count() == 0 {
+        if applied.count() == 0 {
             break;
         }
     }
@@ -114,9 +114,12 @@ impl MoveStatement<'_> {
         if !outer.iter().map(|(call, _)| call).eq(self.base.calls()) {
             return None;
         }
-        let key = |found: &InstanceKey| match self.moves_all_instances() {
-            true => Some(found.clone()),
-            false => (found == self.from.last_key()).then(|| self.to.last_key().clone()),
+        let key = |found: &InstanceKey| {
+            if self.moves_all_instances() {
+                Some(found.clone())
+            } else {
+                (found == self.from.last_key()).then(|| self.to.last_key().clone())
+            }
         };
         let mut module = ModuleAddress(outer.iter().chain(&self.to.module.0).cloned().collect());
         if let (Some((from, _)), Some((to, _))) = (&self.from.resource, &self.to.resource) {

@@ -37,7 +37,7 @@ impl Walk<'_> {
         let Arguments { value: written, unknown_blocks } = arguments;
         let lifecycle = &instance.declaration.lifecycle;
         let config = ignore_changes::in_config(lifecycle, &instance.schema.block, prior, &written);
-        let (mut stages, requires_replace) = self.ask_provider(instance, prior.clone(), config)?;
+        let (mut stages, requires_replace) = self.ask_provider(instance, prior.clone(), &config)?;
         let differs = |path: &Path| match (prior.at(path), stages.planned.at(path)) {
             (Some(old), Some(new)) => !old.is_equal(new),
             (Some(only), None) | (None, Some(only)) => !only.is_null(),
@@ -55,7 +55,7 @@ impl Walk<'_> {
         if action.is_replace() {
             // A new object takes everything from the configuration, ignored or not.
             stages =
-                self.ask_provider(instance, instance.null(), assumed::unchanged_from(prior, &written))?.0;
+                self.ask_provider(instance, instance.null(), &assumed::unchanged_from(prior, &written))?.0;
         }
         stages.unknown_blocks = unknown_blocks;
         let change = instance.change(action, prior.clone(), stages.planned.clone());
@@ -67,10 +67,10 @@ impl Walk<'_> {
         &mut self,
         instance: &Instance,
         prior: Value,
-        config: Value,
+        config: &Value,
     ) -> Option<(Stages, Vec<Path>)> {
         let block = &instance.schema.block;
-        let mut config = assumed::unchanged_from(&prior, &config);
+        let mut config = assumed::unchanged_from(&prior, config);
         if self.applying.is_some() {
             config = assumed::invented(&config);
         }

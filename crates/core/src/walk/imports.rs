@@ -14,7 +14,7 @@ use crate::config::{Import, Repetition, Resource};
 use crate::frames::Place;
 use crate::graph::{NodeId, ResourceNode};
 use crate::schema_paths::with_schema_marks;
-use crate::{AddressPattern, InstanceAddress, InstanceKey, ModuleAddress};
+use crate::{AddressPattern, InstanceKey, ModuleAddress};
 
 const NO_TARGET: &str = "Configuration for import target does not exist";
 
@@ -55,7 +55,14 @@ impl Walk<'_> {
             self.check_import(id, &node.declaration, import)?;
             for frame in self.trail.frames.of_module(*declared_in) {
                 for place in self.import_instances(Place::new(frame), import)? {
-                    let Some((address, id)) = self.import_entry(&place, import)? else { continue };
+                    let id = self.import_id(&place, import)?;
+                    if self.phase() == Phase::Validate {
+                        continue;
+                    }
+                    let relative =
+                        AddressPattern::from_traversal(&self.with_keys_evaluated(&place, &import.to)?)
+                            .ok()?;
+                    let address = relative.inside(self.module_address(&place)).instance()?;
                     let exists =
                         instances.binary_search_by(|instance| instance.key.cmp(&address.key)).is_ok();
                     if self.trail.frames.at(&address.module).is_none()
@@ -126,22 +133,17 @@ impl Walk<'_> {
         Some(collection.children().map(instance).collect())
     }
 
-    /// Validation checks the arguments, and gets no entry.
-    fn import_entry(
-        &mut self,
-        place: &Place,
-        import: &Import,
-    ) -> Option<Option<(InstanceAddress, EcoString)>> {
+    /// Empty where validation can't tell yet.
+    fn import_id(&mut self, place: &Place, import: &Import) -> Option<EcoString> {
         let (expr, what) = import
             .id
             .as_ref()
             .map(|id| (id, "id"))
             .or(import.identity.as_ref().map(|id| (id, "identity")))?;
         let value = self.eval(place, expr)?;
-        let is_validation = self.phase() == Phase::Validate;
+        let is_usable = value.is_wholly_known() && value.deep_marks().is_empty();
         let id = match convert(&value, &Type::String) {
-            _ if is_validation && (!value.is_wholly_known() || value.is_sensitive()) => return Some(None),
-            _ if !value.is_wholly_known() || !value.deep_marks().is_empty() => None,
+            _ if !is_usable => (self.phase() == Phase::Validate).then(EcoString::new),
             Ok(id) => id.as_string().filter(|id| !id.is_empty()).cloned(),
             // An identity names the object by several attributes. Its id is usually one of them.
             Err(_) if what == "identity" => {
@@ -149,16 +151,11 @@ impl Walk<'_> {
             }
             Err(_) => None,
         };
-        let Some(id) = id else {
+        id.or_else(|| {
             let detail =
                 format!("The {what} must be known when planning, not null or empty, and not sensitive.");
-            return self.fail(format!("Invalid import {what} argument"), detail, expr.span);
-        };
-        if is_validation {
-            return Some(None);
-        }
-        let relative = AddressPattern::from_traversal(&self.with_keys_evaluated(place, &import.to)?).ok()?;
-        Some(Some((relative.inside(self.module_address(place)).instance()?, id)))
+            self.fail(format!("Invalid import {what} argument"), detail, expr.span)
+        })
     }
 
     pub(super) fn import(&mut self, instance: &Instance, id: &str, config: &Value) -> Option<Value> {

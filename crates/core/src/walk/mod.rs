@@ -253,7 +253,13 @@ impl<'a> Walk<'a> {
         }))
     }
 
-    fn assume(&mut self, kind: AssumptionKind, subject: impl ToString, message: String, span: Option<Span>) {
+    fn assume(
+        &mut self,
+        kind: AssumptionKind,
+        subject: impl std::fmt::Display,
+        message: String,
+        span: Option<Span>,
+    ) {
         let range = span.map(|span| self.graph.config.sources.range(span));
         self.trail.assumptions.push(Assumption { kind, subject: subject.to_string(), message, range });
     }

@@ -67,7 +67,7 @@ impl<'a> Walk<'a> {
             let instance =
                 Instance { id, node, declaration, schema, form, provider, address, place, dependencies };
             let value = match (self.phase(), declaration.name.mode) {
-                (Phase::Validate, _) => return self.validate_resource(&instance),
+                (Phase::Validate, _) => return Some(self.validate_resource(&instance)),
                 _ if self.is_left_out(&instance) => match self.current(&instance.address) {
                     None if instance.place.each.is_some() => continue,
                     stored => Some(stored.unwrap_or_else(Value::dynamic)),
@@ -97,12 +97,11 @@ impl<'a> Walk<'a> {
                 ("Invalid ephemeral resource", "ephemeral resource", (SchemaKind::DataSource, "data"))
             }
         };
-        let hint = match node.provider.schema(other.0, name) {
-            Some(_) => format!(" It can be used in a `{}` block.", other.1),
-            None => {
-                let names = node.provider.names(declaration.name.mode.schema_kind());
-                did_you_mean(name, names.iter().map(ecow::EcoString::as_str))
-            }
+        let hint = if node.provider.schema(other.0, name).is_some() {
+            format!(" It can be used in a `{}` block.", other.1)
+        } else {
+            let names = node.provider.names(declaration.name.mode.schema_kind());
+            did_you_mean(name, names.iter().map(ecow::EcoString::as_str))
         };
         let detail = format!("The {} provider has no {noun} named {name:?}.{hint}", node.address.source.name);
         self.fail(summary, detail, declaration.type_span)

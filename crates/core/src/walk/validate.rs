@@ -4,7 +4,7 @@ use planscope_eval::{Phase, Scope};
 use planscope_provider::Cloud;
 use planscope_provider::schema::Member;
 use planscope_syntax::{self as syntax, Diagnostic, Span, StepKind, Traversal};
-use planscope_value::{Step, Value};
+use planscope_value::{Marks, Step, Value};
 
 use super::resource::Instance;
 use super::{Setting, Trail, Walk};
@@ -25,7 +25,7 @@ pub fn validate(setting: Setting) -> Trail {
 }
 
 impl Walk<'_> {
-    pub(super) fn validate_resource(&mut self, instance: &Instance) -> Option<Value> {
+    pub(super) fn validate_resource(&mut self, instance: &Instance) -> Value {
         let block = &instance.schema.block;
         let value = Value::unknown(block.implied_type().clone());
         self.arguments(instance);
@@ -40,7 +40,7 @@ impl Walk<'_> {
             _ => Value::dynamic(),
         };
         let is_ephemeral = instance.address.resource.mode == Mode::Ephemeral;
-        Some(if is_ephemeral { value.marked(planscope_value::Marks::EPHEMERAL) } else { value })
+        if is_ephemeral { value.marked(Marks::EPHEMERAL) } else { value }
     }
 
     fn check_ignore_changes(&mut self, instance: &Instance) {

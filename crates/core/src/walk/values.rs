@@ -101,10 +101,14 @@ impl Walk<'_> {
         self.check(place, &CheckSubject::Output(output.name.clone()), Rules::Output, &output.preconditions)?;
         let mut value = self.eval(place, &output.value)?;
         if let Some(constraint) = &output.constraint {
-            value = constraint.apply(&value).map(Some).unwrap_or_else(|error| {
-                let detail = format!("The value does not fit the type of output {:?}: {error}.", output.name);
-                self.fail("Invalid output value", detail, output.value.span)
-            })?;
+            value = constraint
+                .apply(&value)
+                .map_err(|error| {
+                    let detail =
+                        format!("The value does not fit the type of output {:?}: {error}.", output.name);
+                    self.report(Diagnostic::error("Invalid output value", detail).at(output.value.span));
+                })
+                .ok()?;
         }
         if output.ephemeral && self.module_address(place).is_root() {
             let detail = "The root module's outputs are stored in the state, so they can't be ephemeral.";
