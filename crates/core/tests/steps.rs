@@ -76,7 +76,7 @@ fn describe_plan(plan: &Plan) -> impl Iterator<Item = String> {
             "plan {} {}{}",
             change.action.names().join(","),
             change.address,
-            String::from_iter(notes.into_iter().flatten())
+            notes.into_iter().flatten().collect::<String>()
         )
     });
     let outputs = plan.outputs.iter().map(|output| {

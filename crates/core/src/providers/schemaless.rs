@@ -14,7 +14,7 @@ use crate::config::Resource;
 
 /// Takes every argument and block as written, and adds an `id`.
 pub fn made_up_schema(kind: SchemaKind, resource: &Resource) -> Rc<ResourceSchema> {
-    let mut block = block_of(&[resource.body.clone()]);
+    let mut block = block_of(std::slice::from_ref(&resource.body));
     if block.member("id").is_none() {
         let mut id = Attribute { computed: true, ..Attribute::new("id", Type::String) };
         id.facts.keeps_prior = true;
