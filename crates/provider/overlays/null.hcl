@@ -3,7 +3,8 @@ provider "null" {
 }
 
 resource "null_resource" {
-  fill = { id = digits(18) }
+  replace_if = { triggers = !known(new) || without_nulls(old) != without_nulls(new) }
+  fill       = { id = digits(18) }
 }
 
 data "null_data_source" {

@@ -8,6 +8,10 @@ provider "random" {
   }
 }
 
+resource "*" {
+  replace_if = { keepers = !known(new) || without_nulls(old) != without_nulls(new) }
+}
+
 resource "random_string" "random_password" {
   # `number` is the older name of `numeric`: each follows the other.
   plan = {

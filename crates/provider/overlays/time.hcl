@@ -7,54 +7,41 @@ resource "time_sleep" {
   import = { create_duration = coalesce(split(",", id)[0]), destroy_duration = coalesce(split(",", id)[1]) }
 }
 
-# The parts of a time are planned as soon as the time is known.
-resource "time_static" "time_offset" {
-  fill = {
-    id     = rfc3339
-    year   = formatdate("YYYY", rfc3339)
-    month  = formatdate("M", rfc3339)
-    day    = formatdate("D", rfc3339)
-    hour   = formatdate("h", rfc3339)
-    minute = formatdate("m", rfc3339)
-    second = formatdate("s", rfc3339)
-    unix   = unix_time(rfc3339)
-  }
-}
-
+# A time that follows from the arguments is planned with its parts.
 resource "time_static" {
   plan = {
-    id     = coalesce(rfc3339)
-    year   = formatdate("YYYY", rfc3339)
-    month  = formatdate("M", rfc3339)
-    day    = formatdate("D", rfc3339)
-    hour   = formatdate("h", rfc3339)
-    minute = formatdate("m", rfc3339)
-    second = formatdate("s", rfc3339)
-    unix   = unix_time(rfc3339)
+    id                                       = coalesce(written.rfc3339)
+    "year month day hour minute second unix" = time_part(written.rfc3339, field)
   }
-  fill   = { rfc3339 = invented(local.now) }
+  fill = {
+    rfc3339                                  = invented(local.now)
+    id                                       = rfc3339
+    "year month day hour minute second unix" = time_part(rfc3339, field)
+  }
   import = { rfc3339 = id }
 }
 
 resource "time_offset" {
+  plan = {
+    "rfc3339 year month day hour minute second unix" = creating ? null : time_part(add_time(prior.base_rfc3339, offset_years, offset_months, offset_days, offset_hours, offset_minutes, offset_seconds), field)
+  }
   fill = {
     base_rfc3339 = invented(local.now)
     id           = base_rfc3339
-    rfc3339      = timeadd(add_months(base_rfc3339, 12 * offset_years + offset_months), "${((24 * offset_days + offset_hours) * 60 + offset_minutes) * 60 + offset_seconds}s")
+
+    "rfc3339 year month day hour minute second unix" = time_part(add_time(base_rfc3339, offset_years, offset_months, offset_days, offset_hours, offset_minutes, offset_seconds), field)
   }
 }
 
 resource "time_rotating" {
+  plan = {
+    "rotation_rfc3339 year month day hour minute second unix" = changed("rotation_years", "rotation_months", "rotation_days", "rotation_hours", "rotation_minutes") ? time_part(add_time(prior.rfc3339, rotation_years, rotation_months, rotation_days, rotation_hours, rotation_minutes), field) : null
+  }
   fill = {
     rfc3339          = invented(local.now)
     id               = rfc3339
-    rotation_rfc3339 = timeadd(add_months(rfc3339, 12 * rotation_years + rotation_months), "${(24 * rotation_days + rotation_hours) * 60 + rotation_minutes}m")
-    year             = formatdate("YYYY", rotation_rfc3339)
-    month            = formatdate("M", rotation_rfc3339)
-    day              = formatdate("D", rotation_rfc3339)
-    hour             = formatdate("h", rotation_rfc3339)
-    minute           = formatdate("m", rotation_rfc3339)
-    second           = formatdate("s", rotation_rfc3339)
-    unix             = unix_time(rotation_rfc3339)
+    rotation_rfc3339 = add_time(rfc3339, rotation_years, rotation_months, rotation_days, rotation_hours, rotation_minutes)
+
+    "year month day hour minute second unix" = time_part(rotation_rfc3339, field)
   }
 }

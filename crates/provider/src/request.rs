@@ -62,7 +62,8 @@ impl Request<'_> {
         for member in self.schema.block.members() {
             let Some(formula) = member.facts().rule(|rules| &rules.plan) else { continue };
             customisation.values.remove(member.name());
-            match formula.evaluate(context, &[]).map(|value| fitted(&value, &member.ty())) {
+            let field = Value::string(member.name().clone());
+            match formula.evaluate(context, &[("field", &field)]).map(|value| fitted(&value, &member.ty())) {
                 Ok(value) => customisation.values.extend(value.map(|value| (member.name().clone(), value))),
                 Err(Failure::Refused(why)) => errors.push(why),
                 Err(Failure::Inapplicable) => {}

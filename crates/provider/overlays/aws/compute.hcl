@@ -1,4 +1,5 @@
 resource "aws_instance" {
+  force_new = { launch_template = true }
   replace_if = { "user_data user_data_base64" = user_data_replace_on_change }
   fill = {
     id                                   = "i-${hex(17)}"
@@ -109,6 +110,7 @@ resource "aws_ecs_cluster_capacity_providers" {
 }
 
 resource "aws_ecs_task_definition" {
+  force_new = { container_definitions = true }
   identity = arn
   state    = { container_definitions = normal_containers(new) }
   same     = { container_definitions = same_containers(old, new, network_mode) }
@@ -122,6 +124,7 @@ resource "aws_ecs_task_definition" {
 }
 
 resource "aws_ecs_service" {
+  state = { "ordered_placement_strategy.field" = new == "host" ? "instanceId" : new }
   fill = {
     cluster          = regional_arn("ecs", "cluster/default")
     "id arn"         = regional_arn("ecs", "service/${reverse(split("/", cluster))[0]}/${name}")
@@ -146,6 +149,11 @@ resource "aws_ecr_repository" {
 
 resource "aws_ecr_lifecycle_policy" "aws_ecr_repository_policy" {
   fill = { id = repository }
+}
+
+resource "aws_ecr_lifecycle_policy" {
+  force_new = { policy = true }
+  state     = { policy = normal_json(new) }
 }
 
 resource "aws_eks_cluster" {
@@ -191,9 +199,8 @@ resource "aws_eks_access_entry" {
 }
 
 resource "aws_lambda_function" {
+  default = { package_type = "Zip" }
   plan = {
-    last_modified = changed("filename", "source_code_hash", "code_sha256", "s3_bucket", "s3_key", "s3_object_version", "image_uri", "architectures") ? unknown() : null
-
     "version qualified_arn qualified_invoke_arn" = !creating && publish && length(setsubtract(changes, ["tags", "tags_all", "reserved_concurrent_executions", "skip_destroy", "code_signing_config_arn"])) > 0 ? unknown() : null
   }
   fill = {

@@ -29,6 +29,8 @@ resource "aws_lb" "aws_alb" {
 }
 
 resource "aws_lb_target_group" "aws_alb_target_group" {
+  default   = { target_type = "instance" }
+  force_new = { "port protocol protocol_version vpc_id" = true }
   fill = {
     name             = "${coalesce(name_prefix, "tf-")}20260101000000${digits(12)}"
     arn_suffix       = "targetgroup/${name}/${hex(16)}"
@@ -114,6 +116,7 @@ resource "aws_cloudfront_function" {
 }
 
 resource "aws_route53_zone" {
+  state = { name = new == "." ? new : lower(trimsuffix(new, ".")) }
   fill = {
     id                  = zone_id
     arn                 = "arn:${local.partition}:route53:::hostedzone/${id}"

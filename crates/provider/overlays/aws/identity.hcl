@@ -1,4 +1,5 @@
 resource "aws_iam_role" {
+  state = { "inline_policy.policy" = legacy_policy_json(new) }
   same = { "inline_policy.policy" = same_policy(old, new) }
   fill = { id = name, arn = global_arn("iam", "role${coalesce(path, "/")}${name}"), path = "/", unique_id = "AROA${upper(letters(17))}" }
 

@@ -20,6 +20,7 @@ resource "aws_sqs_queue_policy" "aws_sqs_queue_redrive_policy" "aws_sqs_queue_re
 }
 
 resource "aws_sns_topic" {
+  state = { archive_policy = normal_json(new) }
   plan_errors = [
     creating && name != "" && !can(regex(fifo_topic ? "^[a-zA-Z0-9_-]{1,251}\\.fifo$" : "^[a-zA-Z0-9_-]{1,256}$", name)) ? "invalid topic name: ${name}" : null,
     content_based_deduplication && !fifo_topic ? "content-based deduplication can only be set for FIFO topics" : null,
@@ -81,6 +82,11 @@ resource "aws_cloudwatch_event_rule" {
   fill = { id = event_bus_name == "default" ? name : "${event_bus_name}/${name}", arn = regional_arn("events", "rule/${id}") }
 }
 
+resource "aws_cloudwatch_event_rule" {
+  since = "5.0.0"
+  state = { event_pattern = replace(replace(replace(normal_json(new), "\\u003c", "<"), "\\u003e", ">"), "\\u0026", "&") }
+}
+
 resource "aws_cloudwatch_event_target" {
   fill = { target_id = "terraform-20260101000000${digits(12)}", id = "${event_bus_name == "default" ? "" : "${event_bus_name}-"}${rule}-${target_id}" }
 }
@@ -96,6 +102,7 @@ resource "aws_kinesis_stream" {
 }
 
 resource "aws_kinesis_firehose_delivery_stream" {
+  state = { destination = lower(new) }
   fill            = { "id arn" = regional_arn("firehose", "deliverystream/${name}"), destination_id = "destinationId-000000000001", version_id = "1" }
   duplicate_error = "creating Kinesis Firehose Delivery Stream (${name}): ResourceInUseException"
 }

@@ -1,7 +1,4 @@
 resource "aws_vpc" "aws_default_vpc" {
-  plan = {
-    "ipv6_association_id ipv6_cidr_block" = changed("assign_generated_ipv6_cidr_block") ? unknown() : null
-  }
   fill = {
     id                                   = "vpc-${hex(17)}"
     arn                                  = regional_arn("ec2", "vpc/${id}")
@@ -80,6 +77,9 @@ resource "aws_eip_association" {
 }
 
 resource "aws_route_table" "aws_default_route_table" {
+  default = {
+    "route.carrier_gateway_id route.cidr_block route.core_network_arn route.destination_prefix_list_id route.egress_only_gateway_id route.gateway_id route.instance_id route.ipv6_cidr_block route.local_gateway_id route.nat_gateway_id route.network_interface_id route.transit_gateway_id route.vpc_endpoint_id route.vpc_peering_connection_id" = null
+  }
   hash = {
     route = [
       dashed(canonical_cidr(ipv6_cidr_block)),
@@ -188,7 +188,6 @@ resource "aws_security_group" "aws_default_security_group" {
     ]
     "ingress.security_groups egress.security_groups" = [element]
   }
-  default = { "ingress.self egress.self" = false }
   state   = { "ingress.protocol egress.protocol" = protocol_name(new) }
   fill    = { id = "sg-${hex(17)}", arn = regional_arn("ec2", "security-group/${id}") }
   apply_errors = [

@@ -36,9 +36,6 @@ resource "aws_s3_bucket_acl" {
 }
 
 resource "aws_s3_object" "aws_s3_bucket_object" {
-  plan = {
-    version_id = changed("bucket_key_enabled", "cache_control", "checksum_algorithm", "content_base64", "content_disposition", "content_encoding", "content_language", "content_type", "content", "etag", "kms_key_id", "metadata", "server_side_encryption", "source", "source_hash", "storage_class", "website_redirect") ? unknown() : null
-  }
   fill = {
     id                     = "${bucket}/${key}"
     arn                    = "arn:${local.partition}:s3:::${id}"
@@ -59,6 +56,7 @@ resource "aws_s3_object" "aws_s3_bucket_object" {
 
 resource "aws_dynamodb_table" {
   hash = { "attribute local_secondary_index" = [dashed(name)] }
+  same = { "ttl.attribute_name" = !ttl[0].enabled }
   plan = { stream_arn = changed("stream_enabled", "stream_view_type") ? unknown() : null }
   plan_errors = [
     [for unused in [sort(setsubtract(attribute[*].name, concat([hash_key, range_key], local_secondary_index[*].range_key, global_secondary_index[*].hash_key, global_secondary_index[*].range_key, try(flatten(global_secondary_index[*].key_schema[*].attribute_name), []))))] : "all attributes must be indexed. Unused attributes: [\"${join("\" \"", unused)}\"]" if length(unused) > 0][0],

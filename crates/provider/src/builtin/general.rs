@@ -13,9 +13,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("known", |call| Ok(call.value(0)?.is_wholly_known().into())),
     ("lowercased", |call| Ok(map_strings(call.value(0)?, str::to_lowercase))),
     ("normal_json", |call| Ok(Value::string(json::normalised(call.text(0)?).ok_or(Failure::Inapplicable)?))),
-    ("same_json", same_json),
     ("unknown", |_| Ok(Value::dynamic())),
     ("uppercased", |call| Ok(map_strings(call.value(0)?, str::to_uppercase))),
+    ("without_nulls", without_nulls),
 ];
 
 /// Whether this plan changes any of the named attributes of an existing object.
@@ -42,9 +42,11 @@ fn in_order(call: &Call) -> Outcome {
     Ok(list.with_items(items))
 }
 
-fn same_json(call: &Call) -> Outcome {
-    let old = json::normalised(call.text(0)?);
-    Ok((old.is_some() && old == json::normalised(call.text(1)?)).into())
+/// A map without its null elements. A null map is an empty one.
+fn without_nulls(call: &Call) -> Outcome {
+    let map = call.value(0)?;
+    let entries = map.entries().iter().filter(|(_, value)| !value.is_null());
+    Ok(if map.is_known() { Value::object(entries.cloned()) } else { map.clone() })
 }
 
 fn map_strings(value: &Value, change: fn(&str) -> String) -> Value {

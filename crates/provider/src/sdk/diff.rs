@@ -7,7 +7,7 @@ use std::ops::Bound;
 use ecow::{EcoString, eco_format};
 use planscope_value::{Type, Value};
 
-use super::field::{Field, Shape, fields};
+use super::field::{Element, Field, Shape, fields};
 use super::node::{Node, Source};
 use super::text;
 use crate::overlay::Context;
@@ -112,10 +112,11 @@ impl<'a> Differ<'a> {
         if first == self.changes.len() || (facts.equivalences.is_empty() && facts.overlay.is_none()) {
             return;
         }
-        let hides_all = facts.equivalences.contains(&Equivalence::Removal) && !new.exists() && !place.is_gone;
+        let is_kept = facts.equivalences.contains(&Equivalence::Removal) && !new.exists() && !place.is_gone;
         let forces_new = self.exists && self.asks_for_replacement(field, old, new);
         for (key, mut change) in self.changes.split_off(first) {
-            if self.customised || !(hides_all || self.is_suppressed(facts, &key, &change)) {
+            let is_hidden = is_kept && (!hides_only_count(field) || &key[self.key.len()..] == ".#");
+            if self.customised || !(is_hidden || self.is_suppressed(facts, &key, &change)) {
                 change.forces_new |=
                     forces_new && change.is_real() && is_own_key(field, &key[self.key.len()..]);
                 self.changes.push((key, change));
@@ -286,6 +287,11 @@ impl<'a> Differ<'a> {
         compare(self);
         self.key.truncate(length);
     }
+}
+
+/// Providers keep a left-out block of optional settings by hiding its count. The settings still go to their defaults.
+fn hides_only_count(field: Field) -> bool {
+    matches!(field.shape, Shape::List(Element::Object(block)) if block.attributes.iter().all(|each| !each.required))
 }
 
 /// Whether a key, less the field's own part, is one that the field's force-new flag covers.

@@ -97,9 +97,15 @@ pub(crate) fn zero(ty: Type) -> Value {
     }
 }
 
-/// A value as a provider's own code reads it, with zero values in the place of nulls.
+/// A value as a provider's own code reads it: a map has no null elements, and any other null is a zero value.
 pub(crate) fn zeroed(value: &Value) -> Value {
-    if value.is_null() { zero(value.ty()) } else { value.map_children(&mut |_, inner| zeroed(inner)) }
+    match value.data() {
+        Data::Null(ty) => zero(ty.clone()),
+        Data::Map(entries) => {
+            value.with_entries(entries.iter().filter(|(_, inner)| !inner.is_null()).cloned().collect())
+        }
+        _ => value.map_children(&mut |_, inner| zeroed(inner)),
+    }
 }
 
 /// In a new object, every computed attribute that has no value is unknown.

@@ -72,10 +72,7 @@ fn is_framework(call: &Call) -> bool {
 
 fn merged(call: &Call, tags: &Value) -> Value {
     let defaults = call.context.local("default_tags");
-    // Formulas see a null tag as an empty one, so only the configuration tells them apart.
-    let written = call.context.get("written").attribute("tags");
-    let is_set = |key: &str| is_framework(call) || !written.get(key).is_some_and(Value::is_null);
-    let all = defaults.entries().iter().chain(tags.entries().iter().filter(|(key, _)| is_set(key)));
+    let all = defaults.entries().iter().chain(tags.entries());
     Value::map(Type::String, all.filter(|(key, _)| !is_ignored(call, key)).cloned())
 }
 
