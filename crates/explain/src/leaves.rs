@@ -91,6 +91,11 @@ pub fn differences(from: &Value, to: &Value) -> Vec<Difference> {
     found
 }
 
+/// Whether the two are the same to an SDK provider, which cannot tell null from a zero value.
+pub fn differ_only_in_blanks(from: &Value, to: &Value) -> bool {
+    differences(from, to).iter().all(Difference::is_blank)
+}
+
 fn compare(path: String, from: Option<&Value>, to: Option<&Value>, found: &mut Vec<Difference>) {
     let (Some(old), Some(new)) = (from, to) else {
         return found.push(Difference { path, from: from.cloned(), to: to.cloned() });

@@ -5,6 +5,7 @@ mod findings;
 mod history;
 mod leaves;
 mod place;
+mod secrets;
 mod sets;
 mod shown;
 mod trace;
@@ -13,7 +14,8 @@ mod words;
 mod written;
 
 pub use findings::findings;
-pub use leaves::extended;
+pub use leaves::{differ_only_in_blanks, extended};
+pub use secrets::concealed;
 pub use sets::set_links;
 pub use shown::Viewer;
 pub use trace::trace;

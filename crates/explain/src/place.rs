@@ -7,10 +7,10 @@ use planscope_provider::schema::{Block, Member};
 use planscope_syntax::{Span, StepKind, parse_expression};
 use planscope_value::{EcoString, Marks, Step, Type, Value};
 
-use crate::Written;
 use crate::assignment::assign;
 use crate::history::{History, Moment};
 use crate::leaves::extended;
+use crate::{Written, concealed};
 
 type PerMoment<T> = [T; Moment::ALL.len()];
 
@@ -76,7 +76,8 @@ impl<'a> Place<'a> {
                 Some(thread) => value.items().get(self.position(moment, thread)?),
                 None => value.child(step),
             };
-            Some(child?.clone().marked(value.marks()))
+            let child = if self.steps.is_empty() { concealed(child?, value) } else { child?.clone() };
+            Some(child.marked(value.marks()))
         });
         let marks = values.iter().flatten().fold(Marks::empty(), |marks, value| marks | value.marks());
         values = values.map(|value| Some(value?.marked(marks)));

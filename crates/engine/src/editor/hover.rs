@@ -2,7 +2,7 @@
 
 use planscope_core::Step;
 use planscope_eval::function_help;
-use planscope_explain::Viewer;
+use planscope_explain::{Viewer, concealed};
 use planscope_provider::schema::{Member, Plugin, Probing};
 use planscope_render::format_value;
 use planscope_scenario::report::{Fact, Hover, StepKind};
@@ -150,7 +150,12 @@ impl Site<'_> {
             }
             _ => {}
         }
-        hover.facts.extend(self.value_facts(&|step| self.evaluate(step, &expression)));
+        let holder = written(&parts[..parts.len().min(2)]);
+        hover.facts.extend(self.value_facts(&|step| {
+            let holders = Value::tuple(self.evaluate(step, &holder).into_iter().map(|(_, holder)| holder));
+            let instances = self.evaluate(step, &expression).into_iter();
+            instances.map(|(instance, value)| (instance, concealed(&value, &holders))).collect()
+        }));
         // An attribute that is unknown of itself waits for nothing else.
         hover.facts.retain(|fact| fact.text != hover.title);
         Ok(hover)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use planscope_core::{Action, Operation, OutputChange, ResourceChange, Run, Step};
-use planscope_explain::Viewer;
+use planscope_explain::{Viewer, differ_only_in_blanks};
 use planscope_render::{Diff, Heading, change_action};
 use planscope_scenario::report::{ChangeNode, Counts, ResourceDiff};
 use planscope_value::Value;
@@ -31,7 +31,16 @@ pub fn changes(viewer: Viewer) -> Vec<ResourceDiff> {
 pub fn drift(viewer: Viewer) -> Vec<ResourceDiff> {
     let drift =
         viewer.step.plan.iter().filter(|_| viewer.step.applied.is_none()).flat_map(|plan| &plan.drift);
-    drift.map(|change| resource_diff(viewer, change, Heading::of_drift(change), true)).collect()
+    let real = drift.filter_map(without_blank_drift);
+    real.map(|change| resource_diff(viewer, &change, Heading::of_drift(&change), true)).collect()
+}
+
+/// The first refresh of an SDK object turns nulls into empty values, which is no news to anyone.
+fn without_blank_drift(change: &ResourceChange) -> Option<ResourceChange> {
+    let before = change.before.map_children(&mut |step, old| {
+        change.after.child(&step).filter(|new| differ_only_in_blanks(old, new)).unwrap_or(old).clone()
+    });
+    (before != change.after).then(|| ResourceChange { before, ..change.clone() })
 }
 
 /// The tree of one resource of a step.

@@ -1,7 +1,7 @@
 //! What the page asks about one resource, to draw its what-if switches and its remote object.
 
 use planscope_core::{Attributes, Run, Step};
-use planscope_explain::Viewer;
+use planscope_explain::{Viewer, concealed};
 use planscope_provider::schema::{Member, Nesting};
 use planscope_provider::{Side, hash_set};
 use planscope_scenario::report::{NodeKind, SchemaFacts};
@@ -77,10 +77,12 @@ pub fn remote_object(step: &Step, address: &str) -> Option<String> {
     Some(editable_json(value))
 }
 
-/// Indented, and without the attributes that hold something sensitive or unknown.
+/// Indented, and without the attributes that are null or hold something sensitive or unknown.
 pub fn editable_json(object: &Value) -> String {
     let is_open = |value: &Value| {
-        value.is_wholly_known() && !(object.marks() | value.deep_marks()).contains(Marks::SENSITIVE)
+        !value.is_null()
+            && value.is_wholly_known()
+            && !(object.marks() | concealed(value, object).deep_marks()).contains(Marks::SENSITIVE)
     };
     let open = object.entries().iter().filter(|(_, value)| is_open(value));
     format!("{:#}", Value::object(open.cloned()).to_json())

@@ -6,7 +6,7 @@ use planscope_value::{Step, Value};
 
 use super::Draft;
 use crate::history::{History, Moment};
-use crate::leaves::{Difference, described, differences, is_blank};
+use crate::leaves::{described, differ_only_in_blanks, differences, is_blank};
 use crate::place::Place;
 use crate::shown::brief;
 use crate::unknowns::Cause;
@@ -46,7 +46,7 @@ fn changed_arguments<'a>(place: Place<'a>, found: &mut Vec<Place<'a>>) {
         return;
     };
     let is_recomputed = !planned.is_known() && place.value(Moment::Config).is_none_or(Value::is_null);
-    if is_recomputed || differences(prior, planned).iter().all(Difference::is_blank) {
+    if is_recomputed || differ_only_in_blanks(prior, planned) {
         return;
     }
     let is_alike =
@@ -120,6 +120,7 @@ fn explain(place: &Place) -> Option<Draft> {
         draft
             .advise("Write what the API returns, and check that no other resource manages the same setting.");
     }
+    draft.0.why.extend(place.member.and_then(|member| member.facts().api_note()).map(str::to_owned));
     draft.advise(format!("As a last resort, {ignored}"));
     Some(draft)
 }
@@ -127,7 +128,7 @@ fn explain(place: &Place) -> Option<Draft> {
 fn is_reordered(a: &Value, b: &Value) -> bool {
     let places = crate::assignment::assign(a.items(), b.items());
     let is_twin = |(at, item): (&Option<usize>, &Value)| {
-        at.is_some_and(|at| differences(&a.items()[at], item).iter().all(Difference::is_blank))
+        at.is_some_and(|at| differ_only_in_blanks(&a.items()[at], item))
     };
     let is_list = matches!(a.data(), planscope_value::Data::List(_));
     is_list

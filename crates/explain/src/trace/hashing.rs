@@ -74,7 +74,9 @@ fn element_hash(set: &Place, hashed: &HashedElement, element: &Value) -> Element
         let field = element.get(&part.field);
         let default = set.block.and_then(|block| block.member(&part.field)?.facts().default.as_ref());
         let note = match (field, default) {
-            _ if part.text.contains(UNKNOWN_MARKER) => Some("a fixed marker stands in for the unknown"),
+            _ if part.text.to_ascii_uppercase().contains(UNKNOWN_MARKER) => {
+                Some("a fixed marker stands in for the unknown")
+            }
             (Some(field), _) if !field.is_wholly_known() => Some("what is unknown is hashed as empty"),
             (Some(field), Some(_)) if field.is_null() => Some("not set, so hashed as its default"),
             (Some(field), None) if field.is_null() => Some("not set, so hashed as its zero value"),

@@ -1,0 +1,125 @@
+use std::fmt::Write;
+
+use insta::assert_snapshot;
+use planscope_scenario::report::Status;
+use planscope_scenario::{Returned, Scenario, Switch};
+
+use crate::configurations::{DYNAMIC_OVER_UNKNOWN, colliding, deferred_read, edited_header, tweaked};
+use crate::{run, scenario};
+
+fn findings(scenario: Scenario) -> String {
+    let (_, report) = run(scenario);
+    let mut text = String::new();
+    for finding in &report.findings {
+        let step = &report.steps[finding.step].name;
+        writeln!(text, "{:?} in {step}, {}\n{}", finding.level, finding.address, finding.title).unwrap();
+        for (label, lines) in [("why", &finding.why), ("do", &finding.advice)] {
+            for line in lines {
+                writeln!(text, "  {label}: {line}").unwrap();
+            }
+        }
+        for source in &finding.sources {
+            let place = source.range.as_ref().map(|range| format!("{}:{}", range.filename, range.start.line));
+            writeln!(text, "  at {}: {}", place.unwrap_or_default(), source.label).unwrap();
+        }
+        finding.set.iter().for_each(|set| writeln!(text, "  set: {}", set.path).unwrap());
+    }
+    assert!(!text.is_empty(), "no finding after:\n{}", report.steps.last().unwrap().text);
+    text
+}
+
+#[test]
+fn a_dynamic_block_over_an_unknown_grows_its_set() {
+    assert_snapshot!(findings(scenario(&[DYNAMIC_OVER_UNKNOWN])));
+}
+
+#[test]
+fn an_unknown_that_turns_out_unchanged_breaks_another_element() {
+    assert_snapshot!(findings(deferred_read()));
+}
+
+#[test]
+fn untouched_elements_are_removed_and_added() {
+    assert_snapshot!(findings(edited_header()));
+}
+
+#[test]
+fn elements_merge() {
+    assert_snapshot!(findings(colliding()));
+}
+
+#[test]
+fn a_diff_returns_because_of_the_api() {
+    let text = r#"
+resource "aws_vpc_dhcp_options" "main" {
+  count       = 2
+  domain_name = "Example.com"
+  ntp_servers = ["10.0.0.2", "10.0.0.1"]
+}
+"#;
+    let returned = |path, how| findings(tweaked(text, "aws_vpc_dhcp_options", path, Switch::Returned(how)));
+    let all = [
+        returned("ntp_servers", Returned::Sorted),
+        returned("domain_name", Returned::Lowercase),
+        returned("domain_name", Returned::Nothing),
+    ];
+    assert_snapshot!(all.join("\n"));
+}
+
+#[test]
+fn a_diff_returns_because_of_a_function_and_only_its_start_is_blamed() {
+    let text = r#"
+resource "terraform_data" "stamp" {
+  triggers_replace = timestamp()
+}
+resource "terraform_data" "follower" {
+  input = terraform_data.stamp.id
+}
+"#;
+    assert_snapshot!(findings(scenario(&[text])));
+}
+
+#[test]
+fn instances_depend_on_an_unknown() {
+    let text = r#"
+resource "terraform_data" "first" {}
+resource "terraform_data" "counted" {
+  count = terraform_data.first.id == "" ? 0 : 1
+}
+resource "terraform_data" "keyed" {
+  for_each = toset([terraform_data.first.id, "other"])
+}
+"#;
+    assert_snapshot!(findings(scenario(&[text])));
+}
+
+#[test]
+fn clean_configurations_get_none() {
+    let known_keys = DYNAMIC_OVER_UNKNOWN
+        .replace("\"${eip.public_ip}/32\" => 9000 + index", "9000 + index => \"${eip.public_ip}/32\"")
+        .replace("= egress.value", "= egress.key")
+        .replace("[egress.key]", "[egress.value]");
+    let respelt = r#"
+resource "aws_iam_role" "main" {
+  assume_role_policy = "{ \"Version\": \"2012-10-17\",  \"Statement\": [] }"
+}
+resource "aws_security_group" "main" {
+  ingress {
+    from_port = 22
+    to_port   = 22
+    protocol  = "6"
+    self      = true
+  }
+}
+"#;
+    for text in [&known_keys, respelt] {
+        let (_, report) = run(scenario(&[text]));
+        assert_eq!(
+            report.steps.last().unwrap().status,
+            Status::Empty,
+            "{}",
+            report.steps.last().unwrap().text
+        );
+        assert_eq!(report.findings, []);
+    }
+}

@@ -1,0 +1,45 @@
+//! Drives a session as the page does.
+
+mod completion;
+mod configurations;
+mod findings;
+mod hover;
+mod report;
+mod traces;
+
+use planscope_engine::Session;
+use planscope_scenario::report::{Cursor, Report, Request, Response};
+use planscope_scenario::{Revision, Scenario};
+
+/// Answers a request, adding the packs that it asks for.
+fn ask(session: &mut Session, request: &Request) -> Response {
+    loop {
+        let response = session.handle(request.clone());
+        let Response::NeedPacks(packs) = response else { return response };
+        for pack in packs {
+            let bytes = planscope_packs::bytes(&pack.file).unwrap().to_vec();
+            assert_eq!(session.handle(Request::AddPack(bytes)), Response::PackAdded);
+        }
+    }
+}
+
+/// One revision for each text of `main.tf`.
+fn scenario(texts: &[&str]) -> Scenario {
+    let revisions = texts.iter().map(|text| Revision::from_files([("main.tf", *text)])).collect();
+    Scenario { revisions, ..Scenario::default() }
+}
+
+fn run(scenario: Scenario) -> (Session, Report) {
+    let mut session = Session::default();
+    match ask(&mut session, &Request::Run(scenario)) {
+        Response::Report(report) => (session, report),
+        other => panic!("{other:?}"),
+    }
+}
+
+/// The cursor at the `¦` in `main.tf`.
+fn cursor(marked: &str) -> Cursor {
+    let (before, after) = marked.split_once('¦').unwrap();
+    let offset = before.encode_utf16().count();
+    Cursor { revision: 0, file: "main.tf".into(), text: [before, after].concat(), offset }
+}
