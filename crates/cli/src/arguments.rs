@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser};
-use planscope_scenario::Version;
+use planscope_scenario::{Terraform, Version};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Common {
     pub folder: PathBuf,
     /// The version of Terraform to simulate
     #[arg(long, value_name = "VERSION", default_value_t)]
-    pub terraform: Version,
+    pub terraform: Terraform,
     /// A provider's version, such as aws=6.46.0 [default: by the lock file and `required_providers`]
     #[arg(long = "provider", value_name = "NAME=VERSION", value_parser = provider_version)]
     pub providers: Vec<(String, Version)>,

@@ -2,11 +2,11 @@
 //! values wherever a computed attribute is left out.
 
 use planscope_provider::schema::{Attribute, Block, Member, Nesting};
-use planscope_scenario::{Behaviour, Version};
+use planscope_scenario::{Behaviour, Terraform};
 use planscope_value::{Data, Step, Value};
 
 /// The values have no marks.
-pub fn propose(terraform: Version, schema: &Block, prior: &Value, config: &Value) -> Value {
+pub fn propose(terraform: Terraform, schema: &Block, prior: &Value, config: &Value) -> Value {
     if !config.is_present() {
         return if config.is_null() { config.clone() } else { prior.clone() };
     }
@@ -26,7 +26,7 @@ pub fn propose(terraform: Version, schema: &Block, prior: &Value, config: &Value
 /// For each configured element of a set, the index of the prior element that it takes over: the
 /// first unused one that fits.
 pub fn pair_set_elements(
-    terraform: Version,
+    terraform: Terraform,
     block: &Block,
     prior: &[Value],
     config: &[Value],
@@ -64,7 +64,7 @@ pub(crate) fn map_objects(nesting: Nesting, value: &Value, change: &mut dyn FnMu
 }
 
 fn propose_nested(
-    terraform: Version,
+    terraform: Terraform,
     nesting: Nesting,
     block: &Block,
     prior: &Value,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planscope_eval::{Environment, Evaluator, Phase};
 use planscope_provider::Cloud;
 use planscope_scenario::report::{ProviderChoice, Status, StepKind};
-use planscope_scenario::{Assumption, PlanOptions, Revision, Version};
+use planscope_scenario::{Assumption, PlanOptions, Revision, Terraform};
 use planscope_syntax::{Diagnostic, Expr};
 use planscope_value::Value;
 
@@ -27,7 +27,7 @@ pub struct Step {
     /// An index into the scenario's revisions.
     pub revision: usize,
     pub kind: StepKind,
-    pub terraform: Version,
+    pub terraform: Terraform,
     pub options: PlanOptions,
     /// Its `sources` resolve every span of this step.
     pub config: Rc<Config>,

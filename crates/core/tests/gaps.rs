@@ -4,7 +4,7 @@ mod support;
 
 use planscope_core::{Action, Run, State};
 use planscope_scenario::report::Status::{self, Changes, Empty, Error};
-use planscope_scenario::{AssumptionKind, Scenario, Version};
+use planscope_scenario::{AssumptionKind, Scenario, Terraform};
 
 const CLEAN: [Status; 4] = [Status::Ok, Changes, Status::Ok, Empty];
 
@@ -122,8 +122,8 @@ fn a_saved_state_reads_back_whole() {
         }
         output "n" { value = 0.1 }
     "#;
-    let saved = run(main, None).steps[2].applied.as_ref().unwrap().state.to_json(Version::default());
-    assert_eq!(State::parse(&saved).unwrap().to_json(Version::default()), saved);
+    let saved = run(main, None).steps[2].applied.as_ref().unwrap().state.to_json(Terraform::LATEST);
+    assert_eq!(State::parse(&saved).unwrap().to_json(Terraform::LATEST), saved);
     let as_windows_saves_it = format!("\u{feff}{}", saved.replace('\n', "\r\n"));
     assert_eq!(statuses(&run(main, Some(&as_windows_saves_it)))[1], Empty);
 }

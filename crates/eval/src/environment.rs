@@ -1,6 +1,6 @@
 use std::cell::{Cell, RefCell};
 
-use planscope_scenario::{Files, Span, Version};
+use planscope_scenario::{Files, Span, Terraform};
 use planscope_syntax::{Diagnostic, Traversal};
 use planscope_value::{EcoString, Value};
 
@@ -46,7 +46,7 @@ pub enum Phase {
 
 /// What all evaluation in one walk over a configuration shares.
 pub struct Environment<'a> {
-    pub version: Version,
+    pub version: Terraform,
     pub phase: Phase,
     pub(crate) files: &'a dyn Files,
     pub(crate) round: u32,
@@ -59,7 +59,7 @@ pub struct Environment<'a> {
 impl<'a> Environment<'a> {
     /// `round` stands in for the clock and for chance. A plan and its apply share a round, and each
     /// later plan has a higher one.
-    pub fn new(version: Version, files: &'a dyn Files, phase: Phase, round: u32) -> Self {
+    pub fn new(version: Terraform, files: &'a dyn Files, phase: Phase, round: u32) -> Self {
         Self {
             version,
             phase,

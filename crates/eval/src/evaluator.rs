@@ -1,4 +1,4 @@
-use planscope_scenario::{Behaviour, Revision, Span, Version};
+use planscope_scenario::{Behaviour, Revision, Span, Terraform};
 use planscope_syntax::{Diagnostic, Expr, ExprKind, ObjectItem, Traversal, did_you_mean};
 use planscope_value::{EcoString, Marks, Refinement, Type, Value, convert};
 use rustc_hash::FxHashSet;
@@ -36,7 +36,7 @@ pub(crate) enum Setting {
 /// Evaluates an expression that may use no variables and no functions, such as a variable's default.
 pub fn evaluate_constant(expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Value {
     let no_files = Revision::default();
-    let environment = Environment::new(Version::LATEST_TERRAFORM, &no_files, Phase::Plan, 0);
+    let environment = Environment::new(Terraform::LATEST, &no_files, Phase::Plan, 0);
     let mut evaluator = Evaluator::in_setting(&environment, None, Setting::Constant);
     let value = evaluator.eval(&expr.without_json_templates());
     diagnostics.append(&mut evaluator.errors);

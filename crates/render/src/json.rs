@@ -26,7 +26,7 @@ pub fn validation_json(step: &Step) -> Json {
 /// In the shape of `terraform show -json`, without `configuration` and `timestamp`, and with `diagnostics`.
 pub fn plan_json(step: &Step) -> Json {
     let errored = step.status() == Status::Error;
-    let version = step.terraform.to_string();
+    let version = step.terraform.version.to_string();
     let run = [
         ("format_version", Some("1.2".into())),
         ("terraform_version", Some(version.as_str().into())),

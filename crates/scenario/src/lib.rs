@@ -2,15 +2,19 @@
 
 mod behaviour;
 mod diagnostic;
+mod era;
 mod files;
 pub mod report;
 mod scenario;
+mod terraform;
 mod version;
 mod what_if;
 
 pub use behaviour::{Behaviour, BehaviourRow};
 pub use diagnostic::{Assumption, AssumptionKind, Diagnostic, FileId, Position, Range, Severity, Span};
+pub use era::Era;
 pub use files::{DirEntry, Files, join_path};
 pub use scenario::{PlanOptions, Revision, Scenario};
+pub use terraform::{Product, Terraform};
 pub use version::Version;
 pub use what_if::{Drift, Returned, Switch, Tweak};

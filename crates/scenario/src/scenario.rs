@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Drift, Tweak, Version};
+use crate::{Drift, Terraform, Tweak, Version};
 
 /// Everything that a run depends on. Drafts and links store this shape, so fields may be added
 /// (with a default) but never renamed.
@@ -47,7 +47,7 @@ pub struct Revision {
     /// Values as they would follow `TF_VAR_NAME=`. Every other source outranks them.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub environment_variables: BTreeMap<String, String>,
-    pub terraform: Version,
+    pub terraform: Terraform,
     /// Versions by provider type (`aws`). Others follow the lock file and `required_providers`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub providers: BTreeMap<String, Version>,

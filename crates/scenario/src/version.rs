@@ -13,17 +13,8 @@ pub struct Version {
 }
 
 impl Version {
-    /// The newest Terraform that Planscope was checked against.
-    pub const LATEST_TERRAFORM: Self = Self::new(1, 15, 5);
-
     pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
         Self { major, minor, patch }
-    }
-}
-
-impl Default for Version {
-    fn default() -> Self {
-        Self::LATEST_TERRAFORM
     }
 }
 

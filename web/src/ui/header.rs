@@ -1,4 +1,4 @@
-use planscope_scenario::Version;
+use planscope_scenario::Terraform;
 use planscope_scenario::report::ProviderChoice;
 use yew::prelude::*;
 
@@ -8,8 +8,8 @@ use crate::examples::{self, Example};
 use crate::state::{Page, State};
 
 /// The versions that the engine was compared with, newest first.
-const TERRAFORM_VERSIONS: [Version; 4] =
-    [Version::LATEST_TERRAFORM, Version::new(1, 9, 2), Version::new(1, 5, 7), Version::new(1, 3, 9)];
+const TERRAFORM_VERSIONS: [Terraform; 4] =
+    [Terraform::LATEST, Terraform::new(1, 9, 2), Terraform::new(1, 5, 7), Terraform::new(1, 3, 9)];
 
 pub fn header(state: &State, page: &Page) -> Html {
     html! {
@@ -47,7 +47,7 @@ fn ExamplesMenu(Props { page }: &Props) -> Html {
 }
 
 /// The known versions, and the chosen one even if it is not among them.
-fn version_options(known: &[Version], chosen: Option<Version>) -> Vec<(String, String)> {
+fn version_options<V: Copy + PartialEq + ToString>(known: &[V], chosen: Option<V>) -> Vec<(String, String)> {
     let other = chosen.filter(|chosen| !known.contains(chosen));
     other.iter().chain(known).map(|version| (version.to_string(), version.to_string())).collect()
 }

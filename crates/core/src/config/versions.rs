@@ -1,6 +1,6 @@
 //! What the modules ask of the versions of Terraform and of providers.
 
-use planscope_scenario::Version;
+use planscope_scenario::{Terraform, Version};
 use planscope_syntax::Diagnostic;
 
 use super::{Config, VersionConstraint};
@@ -20,17 +20,18 @@ impl ProviderRequirement {
 }
 
 impl Config {
-    pub(super) fn check_terraform_version(&mut self, version: Version) {
+    pub(super) fn check_terraform_version(&mut self, terraform: Terraform) {
         for constraint in self.modules.iter().flat_map(|node| &node.module.required_versions) {
             let error = if constraint.names_prerelease() {
                 Diagnostic::error(
                     "Invalid required_version constraint",
                     "Name a release here, not a pre-release.",
                 )
-            } else if !constraint.allows(version) {
+            } else if !constraint.allows(terraform.version) {
                 let detail = format!(
-                    "This run uses Terraform {version}, which {:?} rules out. Choose another version, or change the \
+                    "This run uses {}, which {:?} rules out. Choose another version, or change the \
                      constraint.",
+                    terraform.title(),
                     constraint.text
                 );
                 Diagnostic::error("Unsupported Terraform Core version", detail)

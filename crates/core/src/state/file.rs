@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planscope_scenario::Version;
+use planscope_scenario::Terraform;
 use planscope_value::{Marks, Path, Step, Type, Value};
 use serde_json::{Map, Value as Json, json};
 
@@ -61,7 +61,7 @@ impl State {
     }
 
     /// The text of a state file. It holds sensitive values in the clear, as Terraform's does.
-    pub fn to_json(&self, terraform: Version) -> String {
+    pub fn to_json(&self, terraform: Terraform) -> String {
         let outputs = self.outputs.iter().map(|(name, value)| {
             let ty = value.ty();
             let mut output = json!({ "value": value.to_typed_json(&ty), "type": ty.to_json() });
@@ -76,7 +76,7 @@ impl State {
         });
         let file = json!({
             "version": FORMAT,
-            "terraform_version": terraform.to_string(),
+            "terraform_version": terraform.version.to_string(),
             "serial": self.serial,
             "lineage": self.lineage.as_deref().unwrap_or(LINEAGE),
             "outputs": outputs.collect::<Json>(),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planscope_eval::{Environment, Evaluator, Phase, Scope};
-use planscope_scenario::{Revision, Span, Version};
+use planscope_scenario::{Revision, Span, Terraform};
 use planscope_syntax::{Diagnostic, Traversal, parse_expression};
 use planscope_value::{Data, EcoString, Marks, Origin, Path, Type, Unknown, Value};
 
@@ -65,7 +65,7 @@ pub struct Run {
     pub approximations: Vec<(Span, String)>,
 }
 
-pub fn run(source: &str, version: Version, phase: Phase, round: u32) -> Run {
+pub fn run(source: &str, version: Terraform, phase: Phase, round: u32) -> Run {
     let files = files();
     let environment = Environment::new(version, &files, phase, round);
     let mut evaluator = Evaluator::new(&environment, &Fixture);
@@ -74,7 +74,7 @@ pub fn run(source: &str, version: Version, phase: Phase, round: u32) -> Run {
 }
 
 pub fn plan(source: &str) -> Run {
-    run(source, Version::LATEST_TERRAFORM, Phase::Plan, 0)
+    run(source, Terraform::LATEST, Phase::Plan, 0)
 }
 
 impl Run {

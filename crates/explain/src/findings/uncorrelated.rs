@@ -95,12 +95,8 @@ fn state_read_twice(draft: &mut Draft, set: &Place, leaf: &Difference) {
         set.name()
     ));
     let behaviour = Behaviour::RefreshNormalisesBlocks;
-    if !set.history.viewer.step.terraform.has(behaviour) {
-        draft.advise(format!(
-            "Use Terraform {} or later. {}",
-            behaviour.row().since,
-            behaviour.row().sentence
-        ));
+    if let Some(fixed) = behaviour.row().era.arrival_after(set.history.viewer.step.terraform) {
+        draft.advise(format!("Use {} or later. {}", fixed.title(), behaviour.row().sentence));
     }
     draft.advise("Plan with `-refresh=false`, so that both plans start from the stored state.");
 }

@@ -6,7 +6,7 @@ use planscope_core::propose;
 use planscope_provider::Configured;
 use planscope_provider::schema::{Member, ResourceSchema};
 use planscope_provider::validate::Problem;
-use planscope_scenario::Version;
+use planscope_scenario::Terraform;
 use planscope_value::{EcoString, Path, Step, Value};
 
 use super::generate::Generator;
@@ -131,7 +131,7 @@ impl Trial<'_> {
 
     fn proposed(&self, prior: &Value, config: &Value) -> Value {
         let prior = if prior.is_null() { &self.schema.block.empty_value() } else { prior };
-        propose(Version::LATEST_TERRAFORM, &self.schema.block, prior, config)
+        propose(Terraform::LATEST, &self.schema.block, prior, config)
     }
 
     /// The planned object with its unknowns made up. What the provider cannot read of that becomes null.

@@ -69,7 +69,7 @@ impl Client {
         let block =
             schemas.provider_config()?.context("the provider has no schema of its own")?.block.clone();
         let config = dynamic_value(&settings.config(&block)?, block.implied_type());
-        let version = planscope_scenario::Version::LATEST_TERRAFORM.to_string();
+        let version = planscope_scenario::Terraform::LATEST.to_string();
         client.configuration = Some(encode(&[(1, version.as_bytes()), (2, &config)]));
         client.process = None;
         Ok((client, schemas))

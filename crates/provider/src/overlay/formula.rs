@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use ecow::EcoString;
 use planscope_eval::{Environment, Evaluator, Phase, Scope};
-use planscope_scenario::{Files, Revision, Version};
+use planscope_scenario::{Files, Revision, Terraform};
 use planscope_syntax::{Diagnostic, Expr, Traversal};
 use planscope_value::{Type, Value, convert};
 
@@ -47,7 +47,7 @@ impl Formula {
             FormulaScope { context: Context { names: &names, ..context }, failure: RefCell::default() };
         let no_files = Revision::default();
         let files = context.files.unwrap_or(&no_files);
-        let environment = Environment::new(Version::LATEST_TERRAFORM, files, Phase::Plan, 0);
+        let environment = Environment::new(Terraform::LATEST, files, Phase::Plan, 0);
         let mut evaluator = Evaluator::new(&environment, &scope);
         let value = evaluator.eval(&self.0);
         match scope.failure.take() {

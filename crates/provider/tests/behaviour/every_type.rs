@@ -6,7 +6,7 @@ use planscope_core::propose;
 use planscope_provider::pack::catalogue::CATALOGUE;
 use planscope_provider::schema::{Block, Check, Member, Nesting, Plugin, ResourceSchema, SchemaKind};
 use planscope_provider::{Cloud, Configured, Provider};
-use planscope_scenario::{Revision, Version};
+use planscope_scenario::{Revision, Terraform};
 use planscope_value::{Type, Value};
 
 /// How deep optional blocks are written. The WAF types have thousands of blocks below this.
@@ -79,7 +79,7 @@ fn generated(block: &Block, arguments: Arguments, variant: usize, depth: usize) 
 /// `None` if the provider's own checks refuse the made-up arguments.
 fn unsettled(provider: &Configured, schema: &ResourceSchema, config: &Value) -> Option<Vec<String>> {
     let plan = |prior: &Value| {
-        let proposed = propose(Version::LATEST_TERRAFORM, &schema.block, prior, config);
+        let proposed = propose(Terraform::LATEST, &schema.block, prior, config);
         Some(provider.plan(schema, prior, &proposed, config)).filter(|planned| planned.problems.is_empty())
     };
     let (nothing, mut cloud) = (Value::null(schema.block.implied_type().clone()), Cloud::default());

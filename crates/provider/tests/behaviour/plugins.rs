@@ -7,7 +7,7 @@ use planscope_provider::Provider;
 use planscope_provider::schema::{
     Attribute, Block, NestedBlock, Nesting, Plugin, ResourceSchema, SchemaKind,
 };
-use planscope_scenario::Version;
+use planscope_scenario::Terraform;
 use planscope_value::{Type, Value};
 use serde_json::{Value as Json, json};
 
@@ -37,7 +37,7 @@ fn check(plugin: Plugin, prior: &Json, config: &Json, changes: &Json, replaces: 
         "rule",
         Value::sequence(config.attribute("rule").ty(), config.attribute("rule").items().to_vec()),
     );
-    let proposed = propose(Version::LATEST_TERRAFORM, &schema.block, &prior, &config);
+    let proposed = propose(Terraform::LATEST, &schema.block, &prior, &config);
     let planned = provider.configure(&Value::NULL).plan(&schema, &prior, &proposed, &config);
     let changed = planned.value.entries().iter().filter(|(name, value)| prior.attribute(name) != *value);
     let found = changed
