@@ -8,7 +8,9 @@ macro_rules! files {
 }
 
 static FILES: &[(&str, &[u8])] = files![
+    "aws-4.57.1.pack",
     "aws-6.46.0.pack",
+    "kubernetes-3.1.0.pack",
     "local-2.9.0.pack",
     "null-3.3.0.pack",
     "random-3.9.0.pack",

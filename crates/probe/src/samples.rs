@@ -25,6 +25,7 @@ const URLS: [&str; 2] = ["https://alpha.example.com", "https://bravo.example.com
 /// Words in a name or a complaint, and the values that they suggest.
 const HINTS: &[(&[&str], [&str; 2])] = &[
     (&["json", "policy", "document", "definition"], JSONS),
+    (&["definitions"], [r#"[{"image":"alpha","name":"alpha"}]"#, r#"[{"image":"bravo","name":"alpha"}]"#]),
     (&["arn", "arns"], ARNS),
     (&["ipv6"], IPV6_CIDRS),
     (&["cidr", "cidrs"], CIDRS),

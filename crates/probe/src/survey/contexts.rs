@@ -10,7 +10,7 @@ use crate::samples;
 
 /// How many settings are tried for each refusal, and how many refusals are followed one after another.
 const MAX_GUESSES: usize = 6;
-const MAX_STEPS: usize = 3;
+const MAX_STEPS: usize = 4;
 
 /// Values of other slots; `None` for a group.
 pub type Context = Vec<(Id, Option<Value>)>;
@@ -29,33 +29,35 @@ impl Survey<'_> {
         found.is_some()
     }
 
-    /// Call it right after `draft` was refused or ignored.
+    /// Call it right after `draft` was refused or ignored. Adding what the refusals ask for comes first,
+    /// since other settings tend to switch parts of the resource off.
     pub(super) fn search(
         &mut self,
         draft: &Draft,
         focus: Option<Id>,
         works: &mut dyn FnMut(&mut Self, &Context) -> bool,
     ) -> Option<Context> {
-        let (mut settled, mut draft) = (Context::new(), draft.clone());
+        let (mut added, mut draft, mut guesses) = (Context::new(), draft.clone(), Vec::new());
         for _ in 0..MAX_STEPS {
             let refusal = std::mem::take(&mut self.refusal);
             let named = self.named_in(&refusal, &draft, focus);
-            for guess in self.guesses(&refusal, &named, &draft, focus) {
-                let context = [settled.clone(), guess].concat();
-                if works(self, &context) {
-                    return Some(context);
-                }
-            }
+            guesses.extend(
+                self.guesses(&refusal, &named, &draft, focus)
+                    .into_iter()
+                    .map(|guess| [added.clone(), guess].concat()),
+            );
             let missing: Context =
                 named.into_iter().filter(|&id| !draft.has(id)).map(|id| self.sample(id, 0)).collect();
-            missing.first()?;
+            if missing.is_empty() {
+                break;
+            }
             self.apply(&mut draft, &missing);
-            settled.extend(missing);
-            if works(self, &settled) {
-                return Some(settled);
+            added.extend(missing);
+            if works(self, &added) {
+                return Some(added);
             }
         }
-        None
+        guesses.into_iter().find(|guess| works(self, guess))
     }
 
     pub(super) fn apply(&self, draft: &mut Draft, context: &Context) {

@@ -54,8 +54,10 @@ impl Survey<'_> {
             let mut without = self.base.clone();
             without.remove(id);
             // One that cannot be left out has no default that matters.
-            self.slots[id].facts.probed.create |=
-                self.note_absences(&without, settings).is_none() && !self.refusal.is_empty();
+            let mended = self.mended(&without, Some(id), &mut |survey, draft| {
+                survey.note_absences(draft, settings).is_some()
+            });
+            self.slots[id].facts.probed.create |= mended.is_none() && !self.refusal.is_empty();
         }
         self.drop_derived_defaults();
     }

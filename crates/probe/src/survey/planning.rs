@@ -84,8 +84,8 @@ impl Survey<'_> {
             .into_iter()
             .chain(covers.iter().take(2).cloned());
         let base = self
-            .mended(&least, &mut |survey, draft| survey.create(draft).is_some())
-            .or_else(|| self.mended(&chosen, &mut |survey, draft| survey.create(draft).is_some()))
+            .mended(&least, None, &mut |survey, draft| survey.create(draft).is_some())
+            .or_else(|| self.mended(&chosen, None, &mut |survey, draft| survey.create(draft).is_some()))
             .or_else(|| fallbacks.into_iter().find(|attempt| self.create(attempt).is_some()));
         base.map(|base| self.set_base(base)).is_some()
     }
@@ -94,16 +94,21 @@ impl Survey<'_> {
     pub(super) fn plans_updates(&mut self) -> bool {
         let base = [true, false].into_iter().find_map(|fills| {
             self.fills = fills;
-            self.mended(&self.base.clone(), &mut |survey, draft| survey.update(draft, draft).is_some())
+            self.mended(&self.base.clone(), None, &mut |survey, draft| survey.update(draft, draft).is_some())
         });
         base.map(|base| self.set_base(base)).is_some()
     }
 
-    /// The draft if it works, or else with a context in which it does.
-    fn mended(&mut self, draft: &Draft, works: &mut dyn FnMut(&mut Self, &Draft) -> bool) -> Option<Draft> {
+    /// The draft if it works, or else with a context in which it does. That leaves `focus` alone.
+    pub(super) fn mended(
+        &mut self,
+        draft: &Draft,
+        focus: Option<Id>,
+        works: &mut dyn FnMut(&mut Self, &Draft) -> bool,
+    ) -> Option<Draft> {
         let mut mended = draft.clone();
         if !works(self, draft) {
-            self.search(draft, None, &mut |survey, context| {
+            self.search(draft, focus, &mut |survey, context| {
                 mended = draft.clone();
                 survey.apply(&mut mended, context);
                 works(survey, &mended)

@@ -75,6 +75,10 @@ impl Survey<'_> {
                 && !(slot.required || slot.computed || slot.facts.default.is_some())
         });
         let mut element = self.draft(&strings, 0);
+        // An element with nothing in it matches none in the state, so one string stays set.
+        if !self.slots[set].children.iter().any(|&id| self.slots[id].required && !self.slots[id].is_group()) {
+            strings.pop();
+        }
         let mut before = element.clone();
         for &id in &strings {
             element.remove(id);
@@ -89,9 +93,12 @@ impl Survey<'_> {
         let untouched = elements
             .iter()
             .find(|element| self.slots.lookup_within(element, Some(set), first) != other.value(first))?;
-        for id in strings.into_iter().filter(|_| elements.len() == 2) {
-            let planned = self.slots.lookup_within(untouched, Some(set), id);
-            self.slots[id].facts.default = planned.filter(|value| value.as_str() == Some("")).cloned();
+        let (empty, null): (Vec<Id>, Vec<Id>) = strings.iter().partition(|&&id| {
+            self.slots.lookup_within(untouched, Some(set), id).and_then(Value::as_str) == Some("")
+        });
+        // A new element has `""` throughout, and that is what an element that failed to match looks like.
+        for id in empty.into_iter().filter(|_| elements.len() == 2 && !null.is_empty()) {
+            self.slots[id].facts.default = Some("".into());
         }
         Some(())
     }

@@ -70,6 +70,13 @@ impl Survey<'_> {
             if can_change && (answers(self, id) || self.find_context(id, &mut |survey| answers(survey, id))) {
                 continue;
             }
+            // A provider may read two documents that it does not understand as the same empty one.
+            if self.sdk && self.slots[id].samples[0].as_str().is_some_and(|text| text.starts_with('{')) {
+                self.slots[id].samples[1] = "[0]".into();
+                if answers(self, id) {
+                    continue;
+                }
+            }
             let before = self.draft(&[id], 0);
             let mut after = before.clone();
             self.slots.put(&mut after, id, Some(Value::unknown(self.slots[id].ty.clone())));

@@ -10,7 +10,9 @@ pub struct Listing {
 
 /// By provider, then from the oldest version to the newest.
 pub const CATALOGUE: &[Listing] = &[
+    listing("aws", 4, 57, 1),
     listing("aws", 6, 46, 0),
+    listing("kubernetes", 3, 1, 0),
     listing("local", 2, 9, 0),
     listing("null", 3, 3, 0),
     listing("random", 3, 9, 0),

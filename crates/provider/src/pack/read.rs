@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use planscope_value::{Type, Value};
+use planscope_value::{EcoString, Type, Value};
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
@@ -22,6 +22,7 @@ const HEADER_BYTES: usize = MAGIC.len() + 1 + 4 + 4;
 #[derive(Debug)]
 pub struct Reader {
     bytes: Cow<'static, [u8]>,
+    words: Vec<EcoString>,
     blocks: RefCell<FxHashMap<usize, Rc<Block>>>,
     types: RefCell<FxHashMap<usize, Type>>,
 }
@@ -52,8 +53,9 @@ impl Reader {
         }
         let (&offset, records) = checked.split_first_chunk().ok_or(Damaged)?;
         let index = records.get(u32::from_le_bytes(offset) as usize..).ok_or(Damaged)?;
-        let index = postcard::from_bytes(index).map_err(|_| Damaged)?;
-        Ok((Self { bytes, blocks: RefCell::default(), types: RefCell::default() }, index))
+        let index: Index = postcard::from_bytes(index).map_err(|_| Damaged)?;
+        let words = index.words.split('_').map(EcoString::from).collect();
+        Ok((Self { bytes, words, blocks: RefCell::default(), types: RefCell::default() }, index))
     }
 
     pub fn block(&self, offset: usize) -> Result<Rc<Block>, PackError> {
@@ -82,15 +84,21 @@ impl Reader {
         Ok(block)
     }
 
+    fn name(&self, positions: &[usize]) -> Result<EcoString, PackError> {
+        let words = positions.iter().map(|&position| self.words.get(position).map(EcoString::as_str));
+        Ok(words.collect::<Option<Vec<_>>>().ok_or(Damaged)?.join("_").into())
+    }
+
     fn nested_type(&self, nesting: Nesting, links: &mut Links) -> Result<NestedType, PackError> {
         Ok(NestedType { nesting, block: self.block_at(links.next()?, links.depth)? })
     }
 
     fn attribute(&self, record: AttributeRecord, links: &mut Links) -> Result<Attribute, PackError> {
+        let name = self.name(&record.name)?;
         let mut attribute = match record.shape {
-            Shape::Nested(nesting) => Attribute::with_nested(record.name, self.nested_type(nesting, links)?),
-            Shape::Fields(nesting) => Attribute::with_fields(record.name, self.nested_type(nesting, links)?),
-            shape => Attribute::new(record.name, self.ty(&shape, links)?),
+            Shape::Nested(nesting) => Attribute::with_nested(name, self.nested_type(nesting, links)?),
+            Shape::Fields(nesting) => Attribute::with_fields(name, self.nested_type(nesting, links)?),
+            shape => Attribute::new(name, self.ty(&shape, links)?),
         };
         let has = |flag| record.flags & flag != 0;
         attribute.required = has(flag::REQUIRED);
@@ -104,8 +112,11 @@ impl Reader {
     }
 
     fn nested(&self, record: NestedRecord, links: &mut Links) -> Result<NestedBlock, PackError> {
-        let mut nested =
-            NestedBlock::new(record.name, record.nesting, self.block_at(links.next()?, links.depth)?);
+        let mut nested = NestedBlock::new(
+            self.name(&record.name)?,
+            record.nesting,
+            self.block_at(links.next()?, links.depth)?,
+        );
         nested.min_items = record.min_items;
         nested.max_items = record.max_items;
         nested.computed = record.flags & flag::COMPUTED != 0;
@@ -138,7 +149,9 @@ impl Reader {
                 elements.iter().map(|shape| self.ty(shape, &mut links)).collect::<Result<Vec<_>, _>>()?,
             ),
             TypeRecord::Object(fields) => {
-                let fields = fields.into_iter().map(|(name, shape)| Ok((name, self.ty(&shape, &mut links)?)));
+                let fields = fields
+                    .into_iter()
+                    .map(|(name, shape)| Ok((self.name(&name)?, self.ty(&shape, &mut links)?)));
                 Type::object(fields.collect::<Result<Vec<_>, _>>()?)
             }
         };

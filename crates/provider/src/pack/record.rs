@@ -5,8 +5,8 @@
 //! from the first record. A record is a list of links and then a body.
 //!
 //! A link is the distance back to an earlier record, so a pack has no cycles;
-//! the body uses its links in order. Equal records are written once. Names stay inline and nothing is
-//! compressed, because gzip then does best and any type can be read without the others.
+//! the body uses its links in order. Equal records are written once. Nothing is compressed, so any
+//! type can be read without the others; the layout is the one that gzip makes smallest.
 
 use ecow::EcoString;
 use planscope_scenario::Version;
@@ -19,12 +19,14 @@ use crate::schema::{
 pub const MAGIC: &[u8] = b"planscope pack\n";
 
 /// Raise it with any change to the types in this file, or to those that they hold.
-pub const FORMAT: u8 = 1;
+pub const FORMAT: u8 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Index {
     pub provider: EcoString,
     pub version: Option<Version>,
+    /// The parts of all members' names, joined by `_`, in the order of their first use.
+    pub words: String,
     /// Sorted by kind and name.
     pub entries: Vec<Entry>,
 }
@@ -39,6 +41,9 @@ pub struct Entry {
     pub offset: usize,
 }
 
+/// Positions in [`Index::words`].
+pub type Name = Vec<usize>;
+
 #[derive(Serialize, Deserialize)]
 pub struct BlockRecord {
     pub attributes: Vec<AttributeRecord>,
@@ -48,7 +53,7 @@ pub struct BlockRecord {
 
 #[derive(Serialize, Deserialize)]
 pub struct AttributeRecord {
-    pub name: EcoString,
+    pub name: Name,
     pub shape: Shape,
     pub flags: u16,
     pub facts: Vec<Fact>,
@@ -57,7 +62,7 @@ pub struct AttributeRecord {
 /// Its block is the next link.
 #[derive(Serialize, Deserialize)]
 pub struct NestedRecord {
-    pub name: EcoString,
+    pub name: Name,
     pub nesting: Nesting,
     pub min_items: u32,
     pub max_items: u32,
@@ -102,7 +107,7 @@ pub enum Shape {
 pub enum TypeRecord {
     Collection(Nesting, Shape),
     Tuple(Vec<Shape>),
-    Object(Vec<(EcoString, Shape)>),
+    Object(Vec<(Name, Shape)>),
 }
 
 /// One of the facts that most members lack.

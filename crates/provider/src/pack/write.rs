@@ -1,12 +1,14 @@
 use std::rc::Rc;
 
+use ecow::EcoString;
 use planscope_scenario::Version;
 use planscope_value::Type;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::record::{
-    AttributeRecord, BlockRecord, Entry, FORMAT, Fact, Index, MAGIC, NestedRecord, Shape, TypeRecord, flag,
+    AttributeRecord, BlockRecord, Entry, FORMAT, Fact, Index, MAGIC, Name, NestedRecord, Shape, TypeRecord,
+    flag,
 };
 use crate::schema::{Attribute, Block, Facts, NestedBlock, Nesting, ResourceSchema, SetHash, Validator};
 
@@ -17,6 +19,7 @@ const INLINE_VALIDATOR_BYTES: usize = 120;
 pub struct PackWriter {
     index: Index,
     records: Vec<u8>,
+    words: FxHashMap<EcoString, usize>,
     offsets: FxHashMap<(Links, Vec<u8>), usize>,
     /// The blocks of the type being added, by address, so that a shared block is walked once.
     walked: FxHashMap<*const Block, usize>,
@@ -26,8 +29,14 @@ type Links = Vec<usize>;
 
 impl PackWriter {
     pub fn new(provider: &str, version: Option<Version>) -> Self {
-        let index = Index { provider: provider.into(), version, entries: Vec::new() };
-        Self { index, records: Vec::new(), offsets: FxHashMap::default(), walked: FxHashMap::default() }
+        let index = Index { provider: provider.into(), version, words: String::new(), entries: Vec::new() };
+        Self {
+            index,
+            records: Vec::new(),
+            words: FxHashMap::default(),
+            offsets: FxHashMap::default(),
+            walked: FxHashMap::default(),
+        }
     }
 
     pub fn add(&mut self, schema: &ResourceSchema) {
@@ -52,6 +61,17 @@ impl PackWriter {
             records.extend(body);
             offset
         })
+    }
+
+    fn name(&mut self, name: &str) -> Name {
+        let position = |word: &str| {
+            let next = self.words.len();
+            *self.words.entry(word.into()).or_insert_with(|| {
+                self.index.words.extend([word, "_"]);
+                next
+            })
+        };
+        name.split('_').map(position).collect()
     }
 
     fn block(&mut self, block: &Rc<Block>) -> usize {
@@ -87,7 +107,7 @@ impl PackWriter {
                 (flag::WRITE_ONLY, attribute.write_only),
             ]);
         AttributeRecord {
-            name: attribute.name.clone(),
+            name: self.name(&attribute.name),
             shape,
             flags,
             facts: self.facts(&attribute.facts, links),
@@ -99,7 +119,7 @@ impl PackWriter {
         let &NestedBlock { nesting, min_items, max_items, .. } = nested;
         let flags = fact_flags(&nested.facts) | flags(&[(flag::COMPUTED, nested.computed)]);
         let facts = self.facts(&nested.facts, links);
-        NestedRecord { name: nested.name.clone(), nesting, min_items, max_items, flags, facts }
+        NestedRecord { name: self.name(&nested.name), nesting, min_items, max_items, flags, facts }
     }
 
     fn shape(&mut self, ty: &Type, links: &mut Links) -> Shape {
@@ -119,7 +139,7 @@ impl PackWriter {
                 TypeRecord::Tuple(elements.iter().map(|ty| self.shape(ty, &mut inner)).collect())
             }
             Type::Object(fields) => TypeRecord::Object(
-                fields.iter().map(|(name, ty)| (name.clone(), self.shape(ty, &mut inner))).collect(),
+                fields.iter().map(|(name, ty)| (self.name(name), self.shape(ty, &mut inner))).collect(),
             ),
         };
         links.push(self.record(inner, &record));

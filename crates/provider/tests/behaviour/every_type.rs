@@ -61,6 +61,9 @@ fn generated(block: &Block, arguments: Arguments, variant: usize, depth: usize) 
             _ if !(is_required || is_wanted) => member.empty_value(),
             None => sample(member, &member.ty(), variant),
             Some((nesting, inner)) => {
+                // In the SDK, a set's element with nothing in it matches none in the state.
+                let is_bare = nesting == Nesting::Set && !inner.attributes.iter().any(|each| each.required);
+                let arguments = if is_bare { Arguments::All } else { arguments };
                 let object = |index| generated(inner, arguments, variant + index, depth + 1);
                 match nesting {
                     Nesting::Single | Nesting::Group => object(0),
