@@ -5,13 +5,14 @@ mod results;
 mod session;
 mod what_if;
 
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-use planscope_scenario::report::{SetRef, StepKind};
-use planscope_scenario::{Range, Revision, Scenario};
+use planscope_scenario::{Range, Revision, Scenario, Viewpoint};
 use yew::prelude::*;
 
 pub use files::is_configuration;
+pub use planscope_scenario::Tab;
 pub use results::{ShownStep, holds};
 
 use crate::drafts::{Draft, SaveError};
@@ -40,7 +41,8 @@ pub struct State {
 /// What the user is looking at. Where an option is empty, the page chooses.
 #[derive(Clone, Default)]
 pub struct View {
-    pub revision: usize,
+    /// The part that a link carries. Its fields read as the view's own.
+    pub point: Viewpoint,
     pub file: String,
     /// The line that the user last put the cursor on.
     pub line: Option<u32>,
@@ -49,13 +51,24 @@ pub struct View {
     pub input: Option<Input>,
     /// The data source or resource that the open input is about.
     pub subject: Option<String>,
-    pub stage: Option<StepKind>,
     /// Each new value scrolls there once.
     pub jump_to_stage: Option<Same<()>>,
     pub jump_to_views: Option<Same<()>>,
-    pub tab: Option<Tab>,
-    pub set: Option<SetRef>,
     pub what_if: Option<Attribute>,
+}
+
+impl Deref for View {
+    type Target = Viewpoint;
+
+    fn deref(&self) -> &Viewpoint {
+        &self.point
+    }
+}
+
+impl DerefMut for View {
+    fn deref_mut(&mut self) -> &mut Viewpoint {
+        &mut self.point
+    }
 }
 
 #[derive(Clone, Default)]
@@ -65,13 +78,6 @@ pub struct Results {
     pub good: Option<Same<Run>>,
     /// Why the engine gave no report for the scenario as it is now.
     pub failure: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tab {
-    Changes,
-    Output,
-    Sets,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

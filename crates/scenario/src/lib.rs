@@ -8,6 +8,7 @@ pub mod report;
 mod scenario;
 mod terraform;
 mod version;
+mod viewpoint;
 mod what_if;
 
 pub use behaviour::{Behaviour, BehaviourRow};
@@ -17,4 +18,5 @@ pub use files::{DirEntry, Files, join_path};
 pub use scenario::{PlanOptions, Revision, Scenario};
 pub use terraform::{Product, Terraform};
 pub use version::Version;
+pub use viewpoint::{Tab, Viewpoint};
 pub use what_if::{Drift, Returned, Switch, Tweak};

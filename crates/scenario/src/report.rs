@@ -12,7 +12,7 @@ pub use finding::{Finding, FindingKind, FindingLevel};
 pub use protocol::{Envelope, PackFile, Request, Response};
 pub use set_trace::{
     Difference, ElementHash, HashPart, Leaf, Pair, PairKind, Pairing, Recipe, SetElement, SetLink, SetRef,
-    SetStage, SetTrace, StageKind, Verdict,
+    SetStage, SetStepKind, SetTrace, StageKind, Verdict,
 };
 
 use serde::{Deserialize, Serialize};

@@ -53,7 +53,7 @@ fn details(state: &State, page: &Page) -> Html {
         (Tab::Output, _) => output::output(state, page, shown.as_ref()),
         (Tab::Changes, Some(shown)) => changes_of(state, page, shown),
         (Tab::Sets, Some(shown)) => sets(state, page, shown),
-        (_, None) => hint("Nothing to show until there is a plan."),
+        (Tab::Graph, _) | (_, None) => hint("Nothing to show until there is a plan."),
     };
     let label = TABS.iter().find(|(tab, _)| *tab == open).map(|(_, label)| *label);
     html! {

@@ -175,3 +175,24 @@ pub struct Difference {
     pub from: Option<Shown>,
     pub to: Option<Shown>,
 }
+
+/// The steps of a trace, in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SetStepKind {
+    #[default]
+    Configuration,
+    State,
+    Refresh,
+    Proposal,
+    Hashing,
+    Diff,
+    Plan,
+    /// From here on, the steps are those of the apply.
+    Reload,
+    Resolution,
+    Rehashing,
+    FinalPlan,
+    Check,
+    Result,
+}
