@@ -151,13 +151,15 @@ impl Cycle<'_> {
             plan: None,
             applied: None,
             data: vec![],
-            values: None,
+            remarks: vec![],
+            graph: self.graph.clone(),
+            frames: None,
         };
-        if let Some(Trail { diagnostics, mut assumptions, data, frames, .. }) = trail {
+        if let Some(Trail { diagnostics, mut assumptions, data, remarks, frames, .. }) = trail {
             assumptions.retain(|new| self.said.insert((new.kind, new.subject.clone(), new.message.clone())));
             step.diagnostics.extend(diagnostics);
-            (step.assumptions, step.data, step.values) =
-                (assumptions, data, Some((self.graph.clone(), frames)));
+            (step.assumptions, step.data, step.remarks, step.frames) =
+                (assumptions, data, remarks, Some(frames));
         }
         self.run.steps.push_mut(step)
     }

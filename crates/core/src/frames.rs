@@ -61,8 +61,12 @@ impl Frames {
         self.by_module.get(&module).cloned().unwrap_or_default()
     }
 
+    pub fn id_at(&self, address: &ModuleAddress) -> Option<FrameId> {
+        self.by_address.get(address).copied()
+    }
+
     pub fn at(&self, address: &ModuleAddress) -> Option<&Frame> {
-        self.by_address.get(address).map(|id| &self.all[*id])
+        self.id_at(address).map(|id| &self.all[id])
     }
 }
 
@@ -103,7 +107,14 @@ impl Repetition {
         }
     }
 
-    pub(crate) fn keyword(&self) -> Option<&'static str> {
+    pub fn expr(&self) -> Option<&planscope_syntax::Expr> {
+        match self {
+            Self::Single => None,
+            Self::Count(expr) | Self::ForEach(expr) => Some(expr),
+        }
+    }
+
+    pub fn keyword(&self) -> Option<&'static str> {
         match self {
             Self::Single => None,
             Self::Count(_) => Some("count"),

@@ -7,7 +7,7 @@ mod consistency;
 mod cycle;
 mod form;
 mod frames;
-mod graph;
+pub mod graph;
 mod ignore_changes;
 mod plan;
 mod proposal;
@@ -18,6 +18,7 @@ mod relevance;
 mod run;
 mod schema_paths;
 mod scope;
+mod site;
 mod state;
 mod walk;
 
@@ -30,5 +31,7 @@ pub use consistency::{
 pub use cycle::{Host, run};
 pub use plan::*;
 pub use proposal::{pair_set_elements, propose};
+pub use reference::{Reference, Subject};
 pub use run::{Run, Step};
+pub use site::Site;
 pub use state::{Attributes, Object, ObjectKey, ProviderAddress, State};

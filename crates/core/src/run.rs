@@ -2,18 +2,16 @@
 
 use std::rc::Rc;
 
-use planscope_eval::{Environment, Evaluator, Phase};
+use planscope_eval::Remark;
 use planscope_provider::Cloud;
 use planscope_scenario::report::{ProviderChoice, Status, StepKind};
-use planscope_scenario::{Assumption, PlanOptions, Revision, Terraform};
-use planscope_syntax::{Diagnostic, Expr};
-use planscope_value::Value;
+use planscope_scenario::{Assumption, PlanOptions, Terraform};
+use planscope_syntax::Diagnostic;
 
-use crate::config::{Config, ModuleId};
-use crate::frames::{Frames, Place};
+use crate::config::Config;
+use crate::frames::Frames;
 use crate::graph::Graph;
-use crate::scope::FrameScope;
-use crate::{Applied, DataRead, ModuleAddress, Plan};
+use crate::{Applied, DataRead, Plan};
 
 #[derive(Default)]
 pub struct Run {
@@ -38,32 +36,13 @@ pub struct Step {
     pub plan: Option<Rc<Plan>>,
     pub applied: Option<Applied>,
     pub data: Vec<DataRead>,
+    pub remarks: Vec<Remark>,
+    pub graph: Rc<Graph>,
     /// What was evaluated, if anything was.
-    pub(crate) values: Option<(Rc<Graph>, Frames)>,
+    pub(crate) frames: Option<Frames>,
 }
 
 impl Step {
-    /// The value of an expression at the end of this step, in each instance of a module where it has
-    /// one. File functions see no files.
-    pub fn evaluate(&self, module: ModuleId, expr: &Expr) -> Vec<(ModuleAddress, Value)> {
-        let Some((graph, frames)) = &self.values else { return vec![] };
-        let phase = match self.kind {
-            StepKind::Validate => Phase::Validate,
-            StepKind::Plan | StepKind::Replan => Phase::Plan,
-            StepKind::Apply => Phase::Apply,
-        };
-        let no_files = Revision::default();
-        let environment = Environment::new(self.terraform, &no_files, phase, 0);
-        let in_frame = |frame| {
-            let (place, workspace) = (&Place::new(frame), &self.options.workspace);
-            let scope = FrameScope { graph, frames, place, environment: &environment, workspace, node: None };
-            let mut evaluator = Evaluator::new(&environment, &scope);
-            let value = evaluator.eval(expr);
-            evaluator.take_diagnostics().is_empty().then(|| (frames[frame].address.clone(), value))
-        };
-        frames.of_module(module).into_iter().filter_map(in_frame).collect()
-    }
-
     pub fn status(&self) -> Status {
         match (self.kind, &self.plan) {
             _ if self.diagnostics.iter().any(Diagnostic::is_error) => Status::Error,

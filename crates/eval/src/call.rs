@@ -49,6 +49,9 @@ impl Evaluator<'_> {
         if self.failed_since(start) || self.is_stopped() {
             return Value::dynamic();
         }
+        if let ("keys" | "values" | "sort", [collection]) = (function.name, &arguments[..]) {
+            self.environment.remark(span, crate::RemarkKind::Sorted(collection.clone()));
+        }
         match self.invoke(function, arguments, &exprs, span) {
             Ok(result) => result,
             Err(Failure::Argument(index, why)) => {

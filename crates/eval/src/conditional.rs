@@ -2,8 +2,8 @@ use planscope_scenario::{Behaviour, Span};
 use planscope_syntax::Expr;
 use planscope_value::{Bound, Data, Type, Value, convert, unify};
 
-use crate::Evaluator;
 use crate::operators::bounds;
+use crate::{Evaluator, RemarkKind};
 
 const INCONSISTENT: &str = "Inconsistent conditional result types";
 
@@ -50,6 +50,12 @@ impl Evaluator<'_> {
                     );
                     Value::unknown(ty)
                 });
+                if results[side].as_entries().is_some() && converted != results[side] {
+                    let (chosen, result) =
+                        (results[side].clone().marked(marks), converted.clone().marked(marks));
+                    self.environment
+                        .remark(condition.span.to(spans[1]), RemarkKind::Unified { chosen, result });
+                }
                 return converted.marked(marks);
             }
             None if !test.is_known() => {

@@ -1,9 +1,11 @@
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use planscope_scenario::{Files, Span, Terraform};
 use planscope_syntax::{Diagnostic, Traversal};
 use planscope_value::{EcoString, Value};
 
+use crate::RemarkKind;
 use crate::functions::Caches;
 use crate::limits::{Limit, MAX_STEPS};
 
@@ -51,6 +53,7 @@ pub struct Environment<'a> {
     pub(crate) files: &'a dyn Files,
     pub(crate) round: u32,
     pub(crate) caches: Caches,
+    pub(crate) remarks: RefCell<BTreeMap<Span, RemarkKind>>,
     draws: Cell<u32>,
     steps: Cell<usize>,
     approximations: RefCell<Vec<(Span, String)>>,
@@ -66,6 +69,7 @@ impl<'a> Environment<'a> {
             files,
             round,
             caches: Caches::default(),
+            remarks: RefCell::default(),
             draws: Cell::new(0),
             steps: Cell::new(0),
             approximations: RefCell::default(),

@@ -2,7 +2,7 @@ use planscope_scenario::{Behaviour, Span};
 use planscope_syntax::{BinaryOperator, Expr, ExprKind, UnaryOperator};
 use planscope_value::{Bound, Number, Type, Value, convert};
 
-use crate::Evaluator;
+use crate::{Evaluator, RemarkKind};
 
 const NULL_OPERAND: &str = "an operand is null";
 
@@ -73,7 +73,23 @@ impl Evaluator<'_> {
             return Value::unknown(result_type).marked(left.marks() | right.marks());
         }
         match operate(operator, &left, &right) {
-            Ok(result) => result.marked(left.deep_marks() | right.deep_marks()),
+            Ok(result) => {
+                let result = result.marked(left.deep_marks() | right.deep_marks());
+                let remark = match operator {
+                    BinaryOperator::Equal | BinaryOperator::NotEqual => {
+                        RemarkKind::of_comparison(&left, &right)
+                    }
+                    BinaryOperator::Divide | BinaryOperator::Modulo => None,
+                    _ => result
+                        .as_number()
+                        .filter(|number| !number.is_integer())
+                        .map(|_| RemarkKind::Fraction(result.clone())),
+                };
+                if let Some(remark) = remark {
+                    self.environment.remark(span, remark);
+                }
+                result
+            }
             Err(why) => self.operation_failed(&why, result_type, span),
         }
     }

@@ -6,7 +6,7 @@ use planscope_syntax::{Body, Diagnostic, Expr, Traversal};
 use rustc_hash::FxHashMap;
 
 use super::{Graph, Item, Node, NodeId, NodeKind, ProviderNode, ResourceNode};
-use crate::config::{Condition, Config, Import, ModuleId, ROOT, Repetition, Resource};
+use crate::config::{Condition, Config, Import, ModuleId, ROOT, Resource};
 use crate::form::Form;
 use crate::providers::{Providers, made_up_schema, provider_block, resolve_provider};
 use crate::reference::{Reference, Subject};
@@ -178,7 +178,7 @@ impl Graph {
                 depends_on = &output.depends_on;
             }
             NodeKind::Expand(call) => {
-                refer(node.module, traversals(repeated_by(&call.repetition)));
+                refer(node.module, traversals(call.repetition.expr()));
                 depends_on = &call.depends_on;
             }
             NodeKind::Close(call) => needs.extend(self.find(node.module, Item::Expand(call.name.clone()))),
@@ -189,7 +189,7 @@ impl Graph {
                 let Resource { repetition, lifecycle, .. } = &*resource.declaration;
                 let rules = conditions(&lifecycle.preconditions).chain(conditions(&lifecycle.postconditions));
 
-                let meta = rules.chain(repeated_by(repetition)).chain(&lifecycle.replace_triggered_by);
+                let meta = rules.chain(repetition.expr()).chain(&lifecycle.replace_triggered_by);
                 refer(node.module, traversals(meta));
                 refer(node.module, resource.provisioners.iter().flat_map(Form::traversals).collect());
                 refer(node.module, resource.typed.iter().flat_map(|(_, form)| form.traversals()).collect());
@@ -269,11 +269,4 @@ fn traversals<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Traversa
 
 fn conditions(rules: &[Condition]) -> impl Iterator<Item = &Expr> {
     rules.iter().flat_map(|rule| [&rule.condition, &rule.error_message])
-}
-
-fn repeated_by(repetition: &Repetition) -> Option<&Expr> {
-    match repetition {
-        Repetition::Single => None,
-        Repetition::Count(expr) | Repetition::ForEach(expr) => Some(expr),
-    }
 }

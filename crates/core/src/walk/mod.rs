@@ -18,7 +18,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use planscope_eval::{Environment, Evaluator, Phase};
+use planscope_eval::{Environment, Evaluator, Phase, Remark};
 use planscope_provider::{Cloud, Configured, Problem};
 use planscope_scenario::{Assumption, AssumptionKind, Files, Revision, Scenario};
 use planscope_syntax::{Diagnostic, Expr, Span};
@@ -52,6 +52,7 @@ pub struct Trail {
     pub diagnostics: Vec<Diagnostic>,
     pub assumptions: Vec<Assumption>,
     pub data: Vec<DataRead>,
+    pub remarks: Vec<Remark>,
     pub frames: Frames,
     pub providers: FxHashMap<NodeId, Configured>,
 }
@@ -108,6 +109,7 @@ impl<'a> Walk<'a> {
                 diagnostics: vec![],
                 assumptions: vec![],
                 data: vec![],
+                remarks: vec![],
                 frames: Frames::new(),
                 providers,
             },
@@ -268,6 +270,7 @@ impl<'a> Walk<'a> {
     fn finish(mut self) -> Trail {
         let mut seen = FxHashSet::default();
         self.trail.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        self.trail.remarks = self.environment.take_remarks();
         self.trail
     }
 }

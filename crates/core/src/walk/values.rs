@@ -1,6 +1,6 @@
 //! Variables, locals and outputs.
 
-use planscope_eval::Phase;
+use planscope_eval::{Phase, RemarkKind};
 use planscope_syntax::{Diagnostic, Expr};
 use planscope_value::{Marks, Value};
 
@@ -64,7 +64,13 @@ impl Walk<'_> {
             return self.fail("Ephemeral value not allowed", detail, span);
         }
         match variable.constraint.apply(&given) {
-            Ok(value) => Some(value.marked(variable.marks())),
+            Ok(value) => {
+                let result = value.marked(variable.marks());
+                if given.element_count() > 0 {
+                    self.environment.remark(span, RemarkKind::Constrained { given, result: result.clone() });
+                }
+                Some(result)
+            }
             Err(error) => {
                 // A path can show the keys of a map.
                 let is_secret = variable.sensitive || given.deep_marks().contains(Marks::SENSITIVE);
