@@ -43,7 +43,7 @@ class Expressions:
         return fixture.FILES | {f"{name}.tf": self.source(name) for name in self.groups}
 
     def source(self, name: str) -> str:
-        """The first two blocks have a line for each expression, between an opening and a closing one."""
+        """`blame` relies on the lines of the first two blocks."""
         group = self.groups[name]
         subjects = [
             f"ephemeralasnull(local.{name}[{index}])" if fixture.EPHEMERAL in text else f"local.{name}[{index}]"
@@ -56,10 +56,10 @@ class Expressions:
 
     def blame(self, error: Error) -> tuple[str, str] | None:
         group = self.groups.get(error.file.removesuffix(".tf"), [])
-        block, index = divmod(error.line - 2, len(group) + 2)
-        if block not in (0, 1) or index >= len(group):
-            return None
-        return group[index], f"{error.summary} (in a question)" if block else error.summary
+        places = [(text, f"line {line + 1}") for text in group for line in range(text.count("\n") + 1)]
+        by_line = [None, None, *places, None, None, *((text, "a question") for text in group)]
+        place = by_line[error.line] if error.line < len(by_line) else None
+        return place and (place[0], f"{error.summary} in {place[1]}")
 
     def planned(self, document: Json) -> Iterator[Json]:
         changes = {change["name"]: change["change"] for change in document["resource_changes"]}

@@ -35,12 +35,12 @@ REPETITIONS = [
     ("for_each = <set>", ("each.key", "each.value")),
     ("for_each = <mapping>", ("each.key", "each.value")),
 ]
-OUTPUT_OPTIONS = ["", "sensitive = true", 'precondition {\ncondition = <bool>\nerror_message = "No."\n}']
+OUTPUT_OPTIONS = ["", "", "", "sensitive = true", 'precondition {\ncondition = local.bool || <bool>\nerror_message = "No."\n}']
 
 
 def generate(random: Random) -> Tree:
     def block(pattern: str, names: tuple[str, ...] = ()) -> Tree:
-        return fill(random, "block", pattern + "\n", random.choice([0, 0, 1]), names)
+        return fill(random, "block", pattern + "\n", random.choice([0] * 7 + [1]), names)
 
     def repeated(head: str, body: str, names: tuple[str, ...]) -> Tree:
         repetition, own_names = random.choice(REPETITIONS)
@@ -50,7 +50,7 @@ def generate(random: Random) -> Tree:
         return block(f'output "o" {{\nvalue = {value}\n{random.choice(OUTPUT_OPTIONS)}\n}}', names)
 
     type_, value = random.choice(VARIABLES)
-    resource = ("terraform_data.r", "terraform_data.r[*].input", "terraform_data.r[*].output")
+    resource = ("terraform_data.r", "terraform_data.r[*]")
     blocks = [
         block("locals {\nl = <any>\n}"),
         repeated('resource "terraform_data" "r"', "input = <any>", ("local.l",)),

@@ -1,5 +1,6 @@
 """Makes random expressions, most of them well-typed."""
 
+import re
 from pathlib import Path
 from random import Random
 
@@ -8,6 +9,7 @@ from .tree import HOLE, Tree
 
 WRONG_KIND_RATE = 0.025
 COMMON_FORM_RATE = 0.2
+SPREAD_RATE = 0.4
 LOOP_NAMES = ("v", "v", "v", "k", "k", "v.a")
 # Operands that could ask for an absurd amount of work, or for a different language, keep their kind.
 FIXED_KINDS = {"small", "type", "object_type", "path", "file", "charset"}
@@ -32,14 +34,25 @@ SIMPLEST = {kind: ways[0] for kind, ways in GRAMMAR.items()} | dict.fromkeys(lit
 def generate(random: Random) -> Tree:
     # Kinds with more ways need more tries.
     (kind,) = random.choices(VALUE_KINDS, [len(GRAMMAR[kind]) for kind in VALUE_KINDS])
-    return expression(random, kind, random.choice([1, 1, 2, 2, 3, 4]))
+    tree = expression(random, kind, random.choice([1, 1, 2, 2, 3, 4]))
+    return spread(tree) if random.random() < SPREAD_RATE else tree
+
+
+def spread(tree: Tree) -> Tree:
+    """Breaks lines between the parts, so that an error's line tells which part it points at."""
+    pattern = tree.pattern
+    if tree.children and not {'"', "{"} & set(pattern):
+        pattern = re.sub(r"([(\[,] ?| \S{1,2} )(?=<)", r"\1\n", pattern)
+        pattern = re.sub(r">(?=[)\]])", ">\n", pattern)
+    return Tree(tree.kind, pattern, tuple(map(spread, tree.children)))
 
 
 def expression(random: Random, kind: str, depth: int, names: tuple[str, ...] = ()) -> Tree:
     """`names` are references that may stand in for any value."""
     if kind in literals.STRINGS:
         return Tree(kind, literals.quoted(literals.STRINGS[kind](random)))
-    if names and kind in VALUE_KINDS and random.random() < (0.6 if depth <= 0 else 0.25):
+    may_be_name = kind in VALUE_KINDS if names == LOOP_NAMES else names and kind == "any"
+    if may_be_name and random.random() < (0.6 if depth <= 0 else 0.25):
         return Tree(kind, random.choice(names))
     ways = GRAMMAR["every"] if kind in VALUE_KINDS and random.random() < COMMON_FORM_RATE else GRAMMAR[kind]
     branching = [way for way in ways if HOLE.search(way)]

@@ -71,7 +71,7 @@ impl Evaluator<'_> {
 
     fn suggest_key(&self, container: &Value, name: &str) -> String {
         match container.ty() {
-            _ if self.is_trying || !container.marks().is_empty() => String::new(),
+            _ if self.is_trying || self.is_secret || !container.marks().is_empty() => String::new(),
             Type::Object(attributes) => did_you_mean(name, attributes.iter().map(|(name, _)| name.as_str())),
             _ => did_you_mean(name, container.entries().iter().map(|(name, _)| name.as_str())),
         }
@@ -92,7 +92,7 @@ impl Evaluator<'_> {
                 Ok(unknown_part(collection, Type::Dynamic).with_origin(key.origin()))
             }
             Type::List(_) | Type::Tuple(_) => {
-                index_key(key, &Type::Number).and_then(|key| by_position(collection, &key))
+                index_key(key, &Type::Number).and_then(|key| by_position(collection, &key, self.is_secret))
             }
             Type::Map(_) | Type::Object(_) => {
                 index_key(key, &Type::String).and_then(|key| self.by_name(collection, &key))
@@ -114,7 +114,9 @@ impl Evaluator<'_> {
             (Some(found), _) => Ok(found.clone().marked(collection.marks() | key_marks)),
             (None, Some(attribute)) => Ok(unknown_part(collection, attribute.clone())),
             _ if ty.is_collection() && !collection.is_known() => Ok(unknown_element(collection, key)),
-            _ if !key.marks().is_empty() => Err("There is no element with this key.".into()),
+            _ if self.is_secret || !key.marks().is_empty() => {
+                Err("There is no element with this key.".into())
+            }
             _ => Err(format!(
                 "There is no element with the key {name:?}.{}",
                 self.suggest_key(collection, name)
@@ -212,7 +214,7 @@ fn index_key(key: &Value, ty: &Type) -> Result<Value, String> {
     convert(key, ty).map_err(|error| format!("The index does not suit this collection: {error}."))
 }
 
-fn by_position(sequence: &Value, key: &Value) -> Result<Value, String> {
+fn by_position(sequence: &Value, key: &Value, is_secret: bool) -> Result<Value, String> {
     let position = key.as_number().map(Number::to_usize);
     let found = match (sequence.ty(), position) {
         (_, None) => return Ok(unknown_element(sequence, key)),
@@ -227,7 +229,7 @@ fn by_position(sequence: &Value, key: &Value) -> Result<Value, String> {
     let marks = sequence.marks() | key.marks();
     found.map(|found| found.marked(marks)).ok_or_else(|| {
         match (position.flatten(), sequence.length_range().0) {
-            _ if !marks.is_empty() => "There is no element at this index.".to_owned(),
+            _ if is_secret || !marks.is_empty() => "There is no element at this index.".to_owned(),
             (None, _) => "An index must be a whole number, from 0 up.".to_owned(),
             (_, 0) => "This collection has no elements.".to_owned(),
             (Some(at), length) => {

@@ -160,7 +160,7 @@ impl Evaluator<'_> {
             return Err(why.into());
         }
         let span = self.enclosing_call.unwrap_or(span);
-        let is_secret = arguments.iter().any(|argument| !argument.deep_marks().is_empty());
+        let is_secret = self.is_secret || arguments.iter().any(|argument| !argument.deep_marks().is_empty());
         let (mut marks, mut is_unknown) = (Marks::empty(), false);
         for (index, argument) in arguments.iter_mut().enumerate() {
             let parameter = function.parameter(index);

@@ -18,6 +18,9 @@ pub struct Evaluator<'a> {
     pub(crate) fatal_errors: Vec<Diagnostic>,
     /// Whether errors are likely to be withdrawn, so that suggestions are not worth their time.
     pub(crate) is_trying: bool,
+    /// Whether a loop over a marked collection is under way. Its elements carry no marks, but messages
+    /// must not quote them.
+    pub(crate) is_secret: bool,
     /// The call that renders this template, whose own spans point into no file.
     pub(crate) enclosing_call: Option<Span>,
     /// The operand to blame if the expression under way turns out unknown.
@@ -62,6 +65,7 @@ impl<'a> Evaluator<'a> {
             errors,
             fatal_errors,
             is_trying: false,
+            is_secret: false,
             enclosing_call: None,
             cause: None,
         }

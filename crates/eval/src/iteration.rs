@@ -41,7 +41,7 @@ impl Evaluator<'_> {
             let group = groups.entry(name.as_string().cloned().unwrap_or_default()).or_default();
             group.push(this.value(&each.value));
             if group.len() > 1 && !each.groups {
-                let shown = if progress.marks.is_empty() {
+                let shown = if progress.marks.is_empty() && !this.is_secret {
                     format!("key {}", name.to_json())
                 } else {
                     "same key".into()
@@ -89,6 +89,8 @@ impl Evaluator<'_> {
         if !collection.is_known() {
             return blocked(collection, progress.marks | condition_marks);
         }
+        let was_secret = self.is_secret;
+        self.is_secret |= !progress.marks.is_empty();
         for (index, element) in collection.values().enumerate() {
             let key = match collection.data() {
                 Data::Map(entries) | Data::Object(entries) => Value::string(entries[index].0.clone()),
@@ -109,6 +111,7 @@ impl Evaluator<'_> {
                 break;
             }
         }
+        self.is_secret = was_secret;
         progress
     }
 

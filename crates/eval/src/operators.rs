@@ -20,8 +20,7 @@ impl Evaluator<'_> {
             (_, Some(number)) => Value::number(number.negated()),
             _ if value.is_null() => return self.operation_failed(NULL_OPERAND, ty, span),
             // Terraform drops the marks of an unknown that it negates.
-            _ if ty == Type::Number => return Value::unknown(ty).refined_not_null(),
-            _ => Value::unknown(ty).refined_not_null(),
+            _ => return Value::unknown(ty).refined_not_null(),
         };
         result.marked(value.marks())
     }

@@ -7,8 +7,14 @@ pub fn convert(value: &Value, target: &Type) -> Result<Value, ValueError> {
     if *target == Type::Dynamic {
         return Ok(value.clone());
     }
-    check(&value.ty(), target)?;
-    convert_checked(value, target)
+    check(&value.ty(), target).and_then(|()| convert_checked(value, target)).map_err(|mut error| {
+        // The keys inside a marked value are as secret as the rest of it.
+        let is_marked =
+            |depth: &usize| value.at(&error.path[..*depth]).is_some_and(|part| !part.marks().is_empty());
+        let shown = (0..error.path.len()).find(is_marked).unwrap_or(error.path.len());
+        error.path.truncate(shown);
+        error
+    })
 }
 
 /// Whether some values of the type `source` convert to `target`.

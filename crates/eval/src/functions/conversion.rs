@@ -110,7 +110,8 @@ fn constraint(call: &Call) -> TypeConstraint {
 fn convert_to_constraint(call: &mut Call) -> Outcome {
     let constraint = constraint(call);
     // Unlike a variable's value, this one must fit before its defaults are filled in too.
-    convert(call.value(0), &constraint.ty).blaming(0)?;
+    let marks = if call.is_secret { Marks::SENSITIVE } else { Marks::empty() };
+    convert(&call.value(0).clone().marked(marks), &constraint.ty).blaming(0)?;
     let converted = constraint.apply(call.value(0)).blaming(0)?;
     if converted.ty().conforms_to(&call.ty) {
         Ok(converted)
