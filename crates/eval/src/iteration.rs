@@ -31,7 +31,7 @@ impl Evaluator<'_> {
         let Some(key) = &each.key else {
             let mut items = vec![];
             let progress = self.iterate(&each.binding, each.condition.as_ref(), &mut |this, _| {
-                items.push(this.value(&each.value))
+                items.push(this.value(&each.value));
             });
             return progress.finish(|| Value::tuple(items));
         };
@@ -134,7 +134,7 @@ impl Evaluator<'_> {
     fn rehearse(&mut self, binding: &ForBinding, condition: &Expr) -> Option<Marks> {
         let (start, mut result) = (self.errors.len(), Value::NULL);
         self.with_loop_names(binding, Value::dynamic(), Value::dynamic(), &mut |this| {
-            result = this.value(condition)
+            result = this.value(condition);
         });
         if result.is_null() {
             self.fail(

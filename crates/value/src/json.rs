@@ -145,7 +145,7 @@ impl Value {
         for character in self.to_json().to_string().chars() {
             match character {
                 '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                    text += &format!("\\u{:04x}", u32::from(character))
+                    text += &format!("\\u{:04x}", u32::from(character));
                 }
                 _ => text.push(character),
             }

@@ -169,7 +169,7 @@ fn concatenated_type(call: &mut Call) -> Result<Type, Failure> {
             Type::List(_) | Type::Tuple(_) if is_known => {}
             Type::Tuple(types) => items.extend_from_slice(types),
             Type::List(element) if argument.is_known() => {
-                items.extend(vec![(**element).clone(); argument.element_count()])
+                items.extend(vec![(**element).clone(); argument.element_count()]);
             }
             Type::List(_) => return Ok(Type::Dynamic),
             _ => return blame(index, format!("a list or tuple is required, not {}", ty.friendly_name())),

@@ -152,9 +152,9 @@ impl Decimal {
         let next = self.digit(kept);
         let is_tie = next == 5 && kept + 1 == self.length();
         if next >= 5 && (!is_tie || self.digit(kept - 1) % 2 == 1) {
-            self.raise(kept)
+            self.raise(kept);
         } else {
-            self.cut(kept)
+            self.cut(kept);
         }
     }
 

@@ -30,7 +30,7 @@ impl Writer {
             Data::Number(number) => self.push(&number.to_string()),
             Data::String(text) => self.string(text, indent),
             _ if value.element_count() == 0 => {
-                self.push(if value.as_items().is_some() { "[]" } else { "{}" })
+                self.push(if value.as_items().is_some() { "[]" } else { "{}" });
             }
             _ => {
                 for (index, child) in value.values().enumerate() {
