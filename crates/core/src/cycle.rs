@@ -6,14 +6,14 @@ use std::rc::Rc;
 use planscope_provider::Cloud;
 use planscope_provider::pack::catalogue::Listing;
 use planscope_scenario::report::{Status, StepKind};
-use planscope_scenario::{Assumption, AssumptionKind, Files, Revision, Scenario};
+use planscope_scenario::{Assumption, AssumptionKind, Behaviour, Files, Revision, Scenario};
 use planscope_syntax::Diagnostic;
 
 use crate::config::Config;
 use crate::graph::Graph;
 use crate::providers::{PackSource, Providers, Request};
 use crate::walk::{self, Setting, Trail};
-use crate::{Run, State, Step};
+use crate::{Run, State, Step, legacy};
 
 /// What a run needs from outside its scenario.
 pub struct Host<'a> {
@@ -29,14 +29,37 @@ pub struct Host<'a> {
 /// A failed validation or plan ends the run. After a failed apply, the next revision starts from
 /// the partial state.
 pub fn run(scenario: &Scenario, host: &Host) -> Result<Run, Vec<Listing>> {
+    run_with(scenario, host, None)
+}
+
+/// Like [`run`], with an engine for the revisions and state files that are older than Terraform 0.12.
+pub fn run_with(
+    scenario: &Scenario,
+    host: &Host,
+    older: Option<&dyn legacy::Engine>,
+) -> Result<Run, Vec<Listing>> {
     let files_of = |index: usize| host.files.get(index).copied().unwrap_or(&scenario.revisions[index]);
     let start = match scenario.revisions.first() {
-        Some(_) if host.last_step != StepKind::Validate => starting_state(scenario, files_of(0)),
+        Some(_) if host.last_step != StepKind::Validate => starting_state(scenario, files_of(0), older),
         _ => Ok(State::default()),
     };
     let mut state = start.clone().unwrap_or_default();
     let mut run = Run { steps: vec![], providers: vec![], cloud: Cloud::new(state.serial) };
     for (index, revision) in scenario.revisions.iter().enumerate() {
+        if !revision.terraform.has(Behaviour::Hcl2) {
+            let (files, state_error) = (files_of(index), start.as_ref().err());
+            let Some(older) = older else {
+                let graph = Rc::new(Graph::new(Rc::default(), &Providers::default(), &State::default()));
+                let step = run.steps.push_mut(Step::new(index, revision, StepKind::Validate, graph));
+                let detail = "This build of Planscope leaves out the engine of Terraform 0.11 and older.";
+                step.diagnostics.push(Diagnostic::error("Unsupported Terraform version", detail));
+                break;
+            };
+            let turn = legacy::Turn { scenario, index, files, host, state, state_error, run: &mut run };
+            let Some(next) = older.run(turn)? else { break };
+            state = next;
+            continue;
+        }
         let config = Rc::new(Config::load(revision, files_of(index)));
         let request = Request {
             index,
@@ -63,17 +86,23 @@ pub fn run(scenario: &Scenario, host: &Host) -> Result<Run, Vec<Listing>> {
     Ok(run)
 }
 
-fn starting_state(scenario: &Scenario, files: &dyn Files) -> Result<State, String> {
+fn starting_state(
+    scenario: &Scenario,
+    files: &dyn Files,
+    older: Option<&dyn legacy::Engine>,
+) -> Result<State, String> {
+    let parse =
+        |text: &str| older.and_then(|older| older.read_state(text)).unwrap_or_else(|| State::parse(text));
     let workspace = &scenario.revisions[0].options.workspace;
     let path = match workspace.as_str() {
         "default" => "terraform.tfstate".to_owned(),
         other => format!("terraform.tfstate.d/{other}/terraform.tfstate"),
     };
     if let Some(text) = &scenario.state {
-        return State::parse(text);
+        return parse(text);
     }
     let bytes = files.read(&path).unwrap_or_default();
-    State::parse(str::from_utf8(&bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))?)
+    parse(str::from_utf8(&bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))?)
 }
 
 struct Cycle<'a> {
@@ -139,22 +168,8 @@ impl Cycle<'_> {
     }
 
     fn push(&mut self, kind: StepKind, diagnostics: Vec<Diagnostic>, trail: Option<Trail>) -> &mut Step {
-        let Revision { terraform, options, .. } = self.setting.revision;
-        let mut step = Step {
-            revision: self.index,
-            kind,
-            terraform: *terraform,
-            options: options.clone(),
-            config: self.graph.config.clone(),
-            diagnostics,
-            assumptions: vec![],
-            plan: None,
-            applied: None,
-            data: vec![],
-            remarks: vec![],
-            graph: self.graph.clone(),
-            frames: None,
-        };
+        let mut step = Step::new(self.index, self.setting.revision, kind, self.graph.clone());
+        step.diagnostics = diagnostics;
         if let Some(Trail { diagnostics, mut assumptions, data, remarks, frames, .. }) = trail {
             assumptions.retain(|new| self.said.insert((new.kind, new.subject.clone(), new.message.clone())));
             step.diagnostics.extend(diagnostics);

@@ -9,6 +9,7 @@ mod form;
 mod frames;
 pub mod graph;
 mod ignore_changes;
+pub mod legacy;
 mod plan;
 mod proposal;
 mod providers;
@@ -28,10 +29,13 @@ pub use address::{
 pub use consistency::{
     Inconsistency, InconsistencyKind, elements_correlate, incompatibilities, invalidities,
 };
-pub use cycle::{Host, run};
+pub use cycle::{Host, run, run_with};
+
 pub use plan::*;
 pub use proposal::{pair_set_elements, propose};
+pub use providers::{Providers, Request as ProviderRequest};
 pub use reference::{Reference, Subject};
 pub use run::{Run, Step};
+pub use schema_paths::with_schema_marks;
 pub use site::Site;
 pub use state::{Attributes, Object, ObjectKey, ProviderAddress, State};

@@ -211,7 +211,7 @@ pub struct FinalPlan {
 }
 
 impl ResourceChange {
-    pub(crate) fn new(
+    pub fn new(
         address: InstanceAddress,
         provider: ProviderSource,
         schema: Rc<ResourceSchema>,

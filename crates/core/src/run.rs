@@ -5,12 +5,13 @@ use std::rc::Rc;
 use planscope_eval::Remark;
 use planscope_provider::Cloud;
 use planscope_scenario::report::{ProviderChoice, Status, StepKind};
-use planscope_scenario::{Assumption, PlanOptions, Terraform};
+use planscope_scenario::{Assumption, PlanOptions, Revision, Terraform};
 use planscope_syntax::Diagnostic;
 
 use crate::config::Config;
 use crate::frames::Frames;
 use crate::graph::Graph;
+use crate::legacy::LegacyStep;
 use crate::{Applied, DataRead, Plan};
 
 #[derive(Default)]
@@ -38,11 +39,42 @@ pub struct Step {
     pub data: Vec<DataRead>,
     pub remarks: Vec<Remark>,
     pub graph: Rc<Graph>,
+    /// Set on Terraform 0.11 and older.
+    pub legacy: Option<LegacyStep>,
     /// What was evaluated, if anything was.
     pub(crate) frames: Option<Frames>,
 }
 
 impl Step {
+    /// A step that has done nothing yet.
+    pub fn new(index: usize, revision: &Revision, kind: StepKind, graph: Rc<Graph>) -> Self {
+        Self {
+            revision: index,
+            kind,
+            terraform: revision.terraform,
+            options: revision.options.clone(),
+            config: graph.config.clone(),
+            diagnostics: vec![],
+            assumptions: vec![],
+            plan: None,
+            applied: None,
+            data: vec![],
+            remarks: vec![],
+            graph,
+            legacy: None,
+            frames: None,
+        }
+    }
+
+    /// The text of the state file that an apply left.
+    pub fn state_file(&self) -> Option<String> {
+        let state = &self.applied.as_ref()?.state;
+        Some(match self.legacy.as_ref().and_then(|legacy| legacy.values.as_ref()) {
+            Some(values) => values.state_file(state),
+            None => state.to_json(self.terraform),
+        })
+    }
+
     pub fn status(&self) -> Status {
         match (self.kind, &self.plan) {
             _ if self.diagnostics.iter().any(Diagnostic::is_error) => Status::Error,

@@ -19,5 +19,8 @@ pub use cloud::Cloud;
 pub use configured::{Configured, Planned, Reading};
 pub use overlay::FieldRules;
 pub use provider::{Provider, Upgraded};
-pub use sdk::{HashPart, HashedElement, HashedSet, Side, UNKNOWN_MARKER, hash_set};
+pub use sdk::{
+    FlatChange, FlatDiff, Flatmap, HashPart, HashedElement, HashedSet, Side, UNKNOWN_MARKER, flatten,
+    hash_set,
+};
 pub use validate::Problem;

@@ -23,7 +23,7 @@ pub fn step_text(step: &Step) -> String {
 impl Page {
     /// Writes the outcome and the diagnostics, in Terraform's order.
     pub fn step(&mut self, step: &Step) {
-        if step.kind == StepKind::Validate {
+        if step.kind == StepKind::Validate && step.legacy.is_none() {
             self.diagnostics(step);
             self.push(if step.diagnostics.is_empty() { "" } else { "\n" }).outcome(step);
         } else {
@@ -34,6 +34,10 @@ impl Page {
 
     /// Writes what a step came to, without its diagnostics. For a plan, that is the text of `terraform show`.
     pub fn outcome(&mut self, step: &Step) {
+        if let Some(legacy) = &step.legacy {
+            self.push(&legacy.text);
+            return;
+        }
         let failed = step.status() == Status::Error;
         match (&step.plan, &step.applied) {
             (Some(plan), Some(applied)) => self.apply(plan, applied, failed),

@@ -58,6 +58,11 @@ impl Body {
         Self::new(Content::default(), false, span)
     }
 
+    /// A body that another parser has read.
+    pub fn from_content(content: Content, span: Span) -> Self {
+        Self::new(content, false, span)
+    }
+
     pub(crate) fn new(content: Content, is_json: bool, span: Span) -> Self {
         Self { span, layers: Rc::new([Layer { content, is_json }]) }
     }

@@ -23,6 +23,8 @@ pub struct Refinement {
     pub upper: Option<Bound>,
     pub min_length: usize,
     pub max_length: Option<usize>,
+    /// Before Terraform 0.12: the string as written, `${...}` and all, which providers get in its place.
+    pub source_text: EcoString,
 }
 
 #[derive(Clone, Debug, PartialEq)]

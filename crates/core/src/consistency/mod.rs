@@ -37,6 +37,8 @@ pub enum InconsistencyKind {
     DiffersFromConfig,
     /// The plan fills in an attribute that is neither set nor computed.
     NotComputed,
+    /// Before 0.12: the keys of the two diffs differ. The message is the mismatch reason.
+    DiffMismatch,
 }
 
 /// The path and the message, as Terraform prints them.

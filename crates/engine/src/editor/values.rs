@@ -24,6 +24,10 @@ impl Site<'_> {
 
     /// The value of an expression in each instance of the module.
     pub(super) fn evaluate(&self, step: &Step, expression: &str) -> Vec<Instance> {
+        if let Some(values) = step.legacy.as_ref().and_then(|legacy| legacy.values.as_ref()) {
+            let instances = self.modules(step).filter_map(|module| values.evaluate(module, expression));
+            return instances.map(|(module, value)| (module.to_string(), value)).collect();
+        }
         let Ok(expr) = parse_expression(expression, Span::default()) else { return vec![] };
         let instances = self.modules(step).flat_map(|module| step.evaluate(module, &expr));
         instances.map(|(module, value)| (module.to_string(), value)).collect()

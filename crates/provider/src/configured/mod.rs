@@ -3,6 +3,7 @@
 mod data;
 
 use ecow::{EcoString, eco_format};
+use planscope_scenario::Terraform;
 use planscope_value::{Number, Path, Value};
 
 use crate::builtin::terraform;
@@ -11,7 +12,7 @@ use crate::objects::map_members;
 use crate::overlay::{Context, TypeRules};
 use crate::request::{Request, errors, refusal};
 use crate::schema::{Member, Plugin, ResourceSchema};
-use crate::{Cloud, Problem, Provider, framework, sdk};
+use crate::{Cloud, FlatDiff, Problem, Provider, framework, sdk};
 pub use data::Reading;
 
 /// A provider with the settings of one `provider` block. Values come and go without marks.
@@ -69,6 +70,18 @@ impl Configured {
             Plugin::Sdk => sdk::plan(&request),
             Plugin::Framework => framework::plan(&request),
         }
+    }
+
+    /// The diff that Terraform 0.11 and older ask for in place of a plan.
+    pub fn diff(
+        &self,
+        schema: &ResourceSchema,
+        prior: &Value,
+        config: &Value,
+        terraform: Terraform,
+    ) -> FlatDiff {
+        let rules = self.provider.rules(schema);
+        sdk::flat_diff(&self.request(schema, &rules, [prior, config, config]), terraform)
     }
 
     /// Creates, updates or, if `planned` is null, deletes an object. The result is wholly known.

@@ -14,7 +14,7 @@ use crate::overlay::Context;
 use crate::schema::{Block, Equivalence, Facts};
 
 /// Changes by flatmap key, such as `ingress.2617001939.cidr_blocks.#`.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Diff(BTreeMap<String, Change>);
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub(super) struct Change {
     pub unknown: Option<Value>,
     pub removed: bool,
     pub forces_new: bool,
+    /// The provider hides it, and it is kept only to rebuild its set.
+    pub suppressed: bool,
 }
 
 impl Change {
@@ -36,6 +38,10 @@ impl Change {
 impl Diff {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn into_changes(self) -> BTreeMap<String, Change> {
+        self.0
     }
 
     pub fn get(&self, key: &str) -> Option<&Change> {
@@ -122,8 +128,15 @@ impl<'a> Differ<'a> {
                 self.changes.push((key, change));
             } else if place.in_set {
                 // A set is rebuilt from its diff alone, so the old value has to be in it.
-                self.changes
-                    .push((key, Change { new: change.old.clone(), old: change.old, ..Change::default() }));
+                self.changes.push((
+                    key,
+                    Change {
+                        new: change.old.clone(),
+                        old: change.old,
+                        suppressed: true,
+                        ..Change::default()
+                    },
+                ));
             }
         }
     }
@@ -183,6 +196,7 @@ impl<'a> Differ<'a> {
             unknown: new.unknown().cloned(),
             removed: old.exists() && !new.exists(),
             forces_new: false,
+            suppressed: false,
         };
         self.finish(self.key.clone(), field, change);
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_scenario::{Behaviour, Terraform};
 use planscope_value::{Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -44,7 +45,45 @@ pub struct HashPart {
 pub enum Side {
     /// A configured or proposed value, which gets defaults.
     Configuration,
+    /// The same under Terraform 0.11 or older, whose rules for `~` differ.
+    Interpolated(Terraform),
     State,
+}
+
+impl Side {
+    pub fn configuration(terraform: Terraform) -> Self {
+        if terraform.has(Behaviour::Hcl2) { Self::Configuration } else { Self::Interpolated(terraform) }
+    }
+}
+
+/// Whether an element's key starts with `~`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    None,
+    /// Two such elements with one code merge.
+    Tilde,
+    /// A counter keeps them apart.
+    TildeAndCounter,
+}
+
+impl Mark {
+    pub fn of(set: Field, value: &Value, node: &Node, source: Source) -> Self {
+        match (source, set.element().shape) {
+            _ if value.is_wholly_known() => Self::None,
+            (Source::Interpolated { terraform, .. }, Shape::Object(block))
+                if !terraform.has(Behaviour::NestedUnknownsMarkSetElements) =>
+            {
+                // An unknown takes only its own key out of the configuration, so its parents look known.
+                let is_unknown = |(index, field): (usize, Field)| {
+                    let is_map = matches!(field.shape, Shape::Map(_));
+                    node.field(index).unknown().is_some_and(|value| !is_map || !value.is_known())
+                };
+                if fields(block).enumerate().any(is_unknown) { Self::Tilde } else { Self::None }
+            }
+            (Source::Interpolated { .. }, _) => Self::Tilde,
+            _ => Self::TildeAndCounter,
+        }
+    }
 }
 
 /// Keys the elements of `set`, the value of the set that `names` lead to. `None` if the SDK hashes no set there.
@@ -58,15 +97,17 @@ pub fn hash_set(schema: &ResourceSchema, names: &[&str], set: &Value, side: Side
     }
     let source = match side {
         Side::Configuration => Source::Config { creating: false },
+        Side::Interpolated(terraform) => Source::Interpolated { creating: false, terraform },
         Side::State => Source::State,
     };
     let mut hashed = HashedSet { is_real: has_real_recipe(field), elements: vec![] };
     let items = if set.values().all(Value::is_known) { set.items() } else { &[] };
     let mut keys = Keys::default();
     for (index, item) in items.iter().enumerate() {
-        let writer = Writer::element(field, &Node::read(field.element(), item, source));
+        let node = Node::read(field.element(), item, source);
+        let writer = Writer::element(field, &node);
         let code = writer.code();
-        let (key, first) = keys.insert(code, !item.is_wholly_known(), index);
+        let (key, first) = keys.insert(code, Mark::of(field, item, &node, source), index);
         hashed.is_real &= !writer.has_assumed_order;
         let merged_into = Some(*first).filter(|first| *first != index);
         hashed.elements.push(HashedElement { parts: writer.parts(), code, key, merged_into });
@@ -101,10 +142,12 @@ impl<T> Default for Keys<T> {
 
 impl<T> Keys<T> {
     /// Returns the key and the element that has it, which is an earlier one if the two merge.
-    pub fn insert(&mut self, code: u32, has_unknown: bool, element: T) -> (EcoString, &T) {
+    pub fn insert(&mut self, code: u32, mark: Mark, element: T) -> (EcoString, &T) {
         let key = loop {
-            if !has_unknown {
-                break eco_format!("{code}");
+            match mark {
+                Mark::None => break eco_format!("{code}"),
+                Mark::Tilde => break eco_format!("~{code}"),
+                Mark::TildeAndCounter => {}
             }
             let tried = self.tried.entry(code).or_default();
             let key = if *tried == 0 { eco_format!("~{code}") } else { eco_format!("~{code}{tried}") };

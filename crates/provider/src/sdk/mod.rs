@@ -3,6 +3,7 @@
 
 mod diff;
 mod field;
+mod flat;
 mod hash;
 mod node;
 mod nulls;
@@ -18,6 +19,8 @@ use crate::request::Request;
 use crate::schema::Block;
 use diff::{Change, Diff, Differ};
 use field::{Shape, fields};
+pub(crate) use flat::flat_diff;
+pub use flat::{FlatChange, FlatDiff, Flatmap, flatten};
 pub use hash::{HashPart, HashedElement, HashedSet, Side, hash_set};
 pub use node::UNKNOWN_MARKER;
 use node::{Node, Source};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_scenario::Terraform;
 use planscope_value::{Data, Number, Type, Value};
 
 use super::field::{Field, Shape, fields};
@@ -30,6 +31,8 @@ pub(super) enum Node {
 pub(super) enum Source {
     /// Defaults are filled in, and a block that is not written is absent.
     Config { creating: bool },
+    /// The same from a Terraform before the shim, where an empty list of blocks is not an absent one.
+    Interpolated { creating: bool, terraform: Terraform },
     /// Whatever a nested object lacks is its zero value.
     State,
     /// Like `State`, but a provider writes nothing for a nested object that the API returns empty.
@@ -47,8 +50,8 @@ impl Node {
         if !value.is_known() || value.values().any(|inner| !inner.is_known()) {
             return Self::Unknown(value.clone());
         }
-        let is_config = matches!(source, Source::Config { .. });
-        if is_config && field.is_block() && value.element_count() == 0 {
+        let is_config = matches!(source, Source::Config { .. } | Source::Interpolated { .. });
+        if matches!(source, Source::Config { .. }) && field.is_block() && value.element_count() == 0 {
             return Self::Absent;
         }
         let element = field.element();
@@ -59,7 +62,7 @@ impl Node {
             Shape::Set(_) => {
                 let mut set = hash::Keys::default();
                 for (item, node) in elements.filter(|(_, node)| source != Source::State || node.exists()) {
-                    set.insert(hash::code(field, &node), !item.is_wholly_known(), node);
+                    set.insert(hash::code(field, &node), hash::Mark::of(field, item, &node, source), node);
                 }
                 Self::Set(set.into_inner())
             }
@@ -77,7 +80,11 @@ impl Node {
             let value = object.get(field.name()).filter(|value| !value.is_null());
             let default = match source {
                 // A computed field has no default of the SDK's: the provider plans one for a new object.
-                Source::Config { creating } if creating || !field.computed => field.facts().default.as_ref(),
+                Source::Config { creating } | Source::Interpolated { creating, .. }
+                    if creating || !field.computed =>
+                {
+                    field.facts().default.as_ref()
+                }
                 _ => None,
             };
             value.or(default).map_or(Self::Absent, |value| Self::read(field, value, source))
@@ -91,7 +98,7 @@ impl Node {
             return Self::Absent;
         }
         match source {
-            Source::Config { .. } => Self::Object(nodes),
+            Source::Config { .. } | Source::Interpolated { .. } => Self::Object(nodes),
             _ => Self::Object(
                 nodes.into_iter().zip(fields(block)).map(|(node, field)| node.or_zero(field)).collect(),
             ),
@@ -167,7 +174,10 @@ impl Node {
     pub fn text(&self, ty: &Type) -> &str {
         match self {
             Self::Text(text) => text,
-            Self::Unknown(_) if *ty == Type::String => UNKNOWN_MARKER,
+            Self::Unknown(value) if *ty == Type::String => {
+                let source_text = value.as_unknown().map(|unknown| unknown.refinement.source_text.as_str());
+                source_text.filter(|text| !text.is_empty()).unwrap_or(UNKNOWN_MARKER)
+            }
             _ => zero_text(ty),
         }
     }

@@ -15,6 +15,10 @@ fn is_grouped(diagnostic: &Diagnostic) -> bool {
 impl Page {
     /// Warnings come first, and of those with one headline only the first is shown.
     pub fn diagnostics(&mut self, step: &Step) {
+        // Such a step has them in its text.
+        if step.legacy.is_some() {
+            return;
+        }
         let sources = &step.config.sources;
         let mut sorted: Vec<&Diagnostic> = step.diagnostics.iter().collect();
         sorted.sort_by_key(|diagnostic| {
