@@ -38,6 +38,11 @@ pub enum Command {
         #[command(flatten)]
         cycle: Cycle,
     },
+    /// Make a pack by questioning a provider binary, with no network
+    #[cfg(unix)]
+    Pack(planscope_probe::PackCommand),
+    /// Cut packs down to the types in use
+    Cut(crate::cut::Cut),
 }
 
 #[derive(Debug, Args)]

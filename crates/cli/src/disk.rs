@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use planscope_provider::pack::{Pack, PackError};
 use planscope_scenario::{DirEntry, Files};
 
 /// The largest file that is read. The biggest providers' schemas are a fraction of it.
@@ -63,7 +64,7 @@ impl Files for Folder {
 }
 
 /// Reads a file that an option names.
-pub fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
+fn read_bytes(path: &Path) -> anyhow::Result<Vec<u8>> {
     read_limited(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
@@ -71,9 +72,19 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     as_text(path, &read_bytes(path)?).map(str::to_owned)
 }
 
-pub fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> anyhow::Result<&'a str> {
+fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> anyhow::Result<&'a str> {
     let problem = || format!("{} is not UTF-8 text (Windows PowerShell's > writes UTF-16)", path.display());
     Ok(str::from_utf8(bytes).ok().with_context(problem)?.trim_start_matches('\u{feff}'))
+}
+
+/// Reads a pack, or the output of `terraform providers schema -json`.
+pub fn read_packs(path: &Path) -> anyhow::Result<Vec<Pack>> {
+    let bytes = read_bytes(path)?;
+    let packs = match Pack::open(bytes.clone()) {
+        Err(PackError::NotAPack) => Pack::from_schema_json(as_text(path, &bytes)?),
+        opened => opened.map(|pack| vec![pack]),
+    };
+    packs.with_context(|| format!("cannot use {}", path.display()))
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {

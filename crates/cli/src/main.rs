@@ -1,6 +1,7 @@
 //! The `planscope` command: arguments and files in, text or JSON out.
 
 mod arguments;
+mod cut;
 mod disk;
 mod output;
 mod simulation;
@@ -30,6 +31,9 @@ fn main() -> ExitCode {
         Ok(Command::Run { common, planning, cycle }) => {
             simulate(&common, &planning, &cycle, StepKind::Replan)
         }
+        #[cfg(unix)]
+        Ok(Command::Pack(command)) => command.run().map(|()| ExitCode::SUCCESS),
+        Ok(Command::Cut(command)) => command.run().map(|()| ExitCode::SUCCESS),
         // Left to itself, clap would exit with the status that means "changes planned".
         Err(usage) => {
             drop(usage.print());

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, anyhow, ensure};
 use planscope_core::{Host, Run};
-use planscope_provider::pack::{Pack, PackError, catalogue};
+use planscope_provider::pack::catalogue;
 use planscope_scenario::report::StepKind;
 use planscope_scenario::{Files, PlanOptions, Revision, Scenario, Version};
 use serde_json::{Map, Value as Json};
@@ -32,7 +32,7 @@ pub fn run(
     };
     let mut own_packs = vec![];
     for path in &common.schemas {
-        own_packs.extend(read_packs(path)?.into_iter().map(Rc::new));
+        own_packs.extend(disk::read_packs(path)?.into_iter().map(Rc::new));
     }
     let packs = |provider: &str, version: Option<Version>| match version {
         None => own_packs.iter().rfind(|pack| pack.provider() == provider).cloned(),
@@ -91,13 +91,4 @@ fn read_data(path: &Path) -> anyhow::Result<BTreeMap<String, String>> {
     let data: Map<String, Json> = serde_json::from_str(&disk::read_text(path)?).with_context(problem)?;
     ensure!(data.values().all(Json::is_object), problem());
     Ok(data.into_iter().map(|(address, value)| (address, value.to_string())).collect())
-}
-
-fn read_packs(path: &Path) -> anyhow::Result<Vec<Pack>> {
-    let bytes = disk::read_bytes(path)?;
-    let packs = match Pack::open(bytes.clone()) {
-        Err(PackError::NotAPack) => Pack::from_schema_json(disk::as_text(path, &bytes)?),
-        opened => opened.map(|pack| vec![pack]),
-    };
-    packs.with_context(|| format!("cannot use {}", path.display()))
 }

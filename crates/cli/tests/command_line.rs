@@ -197,3 +197,17 @@ fn a_closed_pipe_is_no_error() {
     let output = project.command("plan").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
+
+#[test]
+fn cutting_keeps_the_types_in_use_and_spares_whole_packs() {
+    let project = Project::new(&[("modules/a/main.tf", "resource \"random_pet\" \"a\" {}")]);
+    let whole = planscope_packs::bytes("random-3.9.0.pack").unwrap();
+    fs::write(project.0.path().join("random-3.9.0.pack"), whole).unwrap();
+    project.check("cut random-3.9.0.pack --for . --out .", 1, "", "is not a partial pack");
+    project.check("cut random-3.9.0.pack --type random_pat --out cut", 1, "", "a type named random_pat");
+    for (wanted, is_known) in [("--for .", true), ("--type random_id", false)] {
+        project.check(&format!("cut random-3.9.0.pack {wanted} --out cut"), 0, "Wrote", "");
+        let plan = project.run("plan modules/a --schema cut/random-3.9.0.pack");
+        assert_eq!((plan.out.contains("separator"), plan.err.contains("cut down")), (is_known, !is_known));
+    }
+}

@@ -10,6 +10,7 @@ use planscope_provider::pack::Packs;
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{PackFile, Report};
 
+pub use library::with_schemas_cut;
 pub use session::Session;
 
 /// Runs the whole cycle for each revision. The error lists packs that the scenario needs and `packs` lacks.

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use planscope_core::{Host, Run};
-use planscope_provider::pack::catalogue::Listing;
+use planscope_provider::pack::catalogue::{self, Listing};
 use planscope_provider::pack::{Pack, PackError, Packs, schema_json_to_packs};
 use planscope_scenario::report::{PackFile, StepKind};
 use planscope_scenario::{Scenario, Version};
@@ -36,7 +36,18 @@ impl Library {
     pub fn run(&self, scenario: &Scenario) -> Result<Run, Vec<PackFile>> {
         let packs = |provider: &str, version| self.pack(scenario, provider, version);
         let host = Host { packs: &packs, files: &[], last_step: StepKind::Replan };
-        planscope_core::run(scenario, &host).map_err(|missing| missing.into_iter().map(pack_file).collect())
+        let run = planscope_core::run(scenario, &host);
+        self.unless_missed(run)?.map_err(|missing| missing.into_iter().map(pack_file).collect())
+    }
+
+    /// Drops an answer that lacked a type of a partial pack, and names the whole packs to work it out with.
+    pub fn unless_missed<T>(&self, answer: T) -> Result<T, Vec<PackFile>> {
+        let missed = self.added.iter().filter(|pack| pack.take_miss());
+        let listings = missed.filter_map(|pack| {
+            catalogue::versions(pack.provider()).find(|listing| Some(listing.version) == pack.version())
+        });
+        let wanted: Vec<_> = listings.map(pack_file).collect();
+        if wanted.is_empty() { Ok(answer) } else { Err(wanted) }
     }
 
     /// With no version, the user's own schema for the provider.
@@ -48,10 +59,26 @@ impl Library {
         let (opened_from, pack) = carried.entry(provider.to_owned()).or_default();
         if opened_from != text {
             opened_from.clone_from(text);
-            *pack = BASE64_STANDARD.decode(text).ok().and_then(|bytes| Pack::open(bytes).ok()).map(Rc::new);
+            *pack = open_carried(text).map(Rc::new);
         }
         pack.clone()
     }
+}
+
+fn open_carried(text: &str) -> Option<Pack> {
+    Pack::open(BASE64_STANDARD.decode(text).ok()?).ok()
+}
+
+/// The scenario with each of its own schemas cut down to the types that it names, to be passed on.
+pub fn with_schemas_cut(mut scenario: Scenario) -> Scenario {
+    for text in scenario.schemas.values_mut() {
+        let sources =
+            scenario.revisions.iter().flat_map(|revision| revision.files.values()).chain(&scenario.state);
+        if let Some(bytes) = open_carried(text).and_then(|pack| pack.cut(sources.map(String::as_str)).ok()) {
+            *text = BASE64_STANDARD.encode(bytes);
+        }
+    }
+    scenario
 }
 
 pub fn pack_file(listing: Listing) -> PackFile {

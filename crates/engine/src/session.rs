@@ -22,7 +22,8 @@ pub struct Session {
 impl Session {
     /// The ranges in the response are made for an editor, as [`planscope_scenario::report`] describes.
     pub fn handle(&mut self, request: Request) -> Response {
-        self.answer(request).unwrap_or_else(Response::Failed)
+        let response = self.answer(request).unwrap_or_else(Response::Failed);
+        self.library.unless_missed(response).unwrap_or_else(Response::NeedPacks)
     }
 
     fn answer(&mut self, request: Request) -> Result<Response, String> {

@@ -17,7 +17,7 @@ const KINDS: [(SchemaKind, &str); 3] = [
 ];
 
 /// Make a pack by questioning a provider binary, with no network
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct PackCommand {
     #[command(flatten)]
     target: Target,

@@ -10,7 +10,7 @@ use crate::plugin::Client;
 use crate::settings::Settings;
 use crate::{isolation, mock};
 
-#[derive(clap::Args)]
+#[derive(Debug, clap::Args)]
 pub struct Target {
     /// The provider's executable, such as terraform-provider-aws_v6.46.0
     binary: PathBuf,

@@ -85,16 +85,16 @@ impl Graph {
             return self.diagnostics.push(Diagnostic::error("Provider configuration not present", detail));
         };
         let kind = declaration.name.mode.schema_kind();
-        let known = providers.with_schema(&address.source);
-        let schema = match known {
-            Some(provider) => provider.schema(kind, &declaration.name.type_name),
-            None => Some(made_up_schema(kind, declaration)),
-        };
+        let (known, type_name) = (providers.with_schema(&address.source), &declaration.name.type_name);
+        let schema = known.and_then(|provider| provider.schema(kind, type_name));
+        let is_schemaless =
+            known.is_none_or(|provider| provider.pack().is_some_and(|pack| pack.lacks(kind, type_name)));
+        let schema = if is_schemaless { Some(made_up_schema(kind, declaration)) } else { schema };
         let node = ResourceNode {
             declaration: declaration.clone(),
             provider: provider_node,
             typed: schema.map(|schema| (schema.clone(), Form::new(&declaration.body, &schema.block))),
-            is_schemaless: known.is_none(),
+            is_schemaless,
             provisioners: provisioners::forms(declaration, &mut self.diagnostics),
             imports: vec![],
             create_before_destroy: declaration.lifecycle.create_before_destroy,

@@ -13,6 +13,7 @@ mod refresh;
 mod repetition;
 mod resource;
 mod triggers;
+mod unprobed;
 mod validate;
 mod values;
 

@@ -5,8 +5,6 @@ use std::mem::take;
 use ecow::EcoString;
 use planscope_eval::Phase;
 use planscope_provider::Cloud;
-use planscope_provider::schema::{Facts, Probing};
-use planscope_scenario::AssumptionKind;
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
@@ -141,35 +139,6 @@ impl Walk<'_> {
             }
         }
         Some(())
-    }
-
-    fn note_unprobed(&mut self, instance: &Instance, change: &ResourceChange) {
-        let (schema, Some(stages)) = (instance.schema, &change.stages) else { return };
-        if instance.node.is_schemaless || change.action == Action::NoOp || schema.probing == Probing::Full {
-            return;
-        }
-        let is_set = |name: &str| {
-            stages.config.get(name).is_some_and(|value| {
-                !value.is_null() && (value.element_count() > 0 || !value.ty().is_collection())
-            })
-        };
-        let is_probed = |facts: &Facts| {
-            if change.action == Action::Create { facts.probed.create } else { facts.probed.update }
-        };
-        let unprobed =
-            schema.block.members().filter(|member| !is_probed(member.facts()) && is_set(member.name()));
-        let unprobed: Vec<_> = unprobed.map(|member| format!("`{}`", member.name())).collect();
-        let message = match schema.probing {
-            Probing::SchemaOnly => {
-                "Only its schema is known: the plan may lack defaults, and may miss a replacement.".to_owned()
-            }
-            _ if unprobed.is_empty() => return,
-            _ => format!(
-                "It is not known what the provider fills in for {}, or whether a change there forces a replacement.",
-                unprobed.join(", ")
-            ),
-        };
-        self.assume(AssumptionKind::Unprobed, &schema.name, message, Some(instance.declaration.type_span));
     }
 
     fn take_plan(&mut self) -> Plan {

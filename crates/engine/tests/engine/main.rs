@@ -4,6 +4,7 @@ mod completion;
 mod configurations;
 mod findings;
 mod hover;
+mod packs;
 mod report;
 mod traces;
 

@@ -61,7 +61,9 @@ impl AccuracyCommand {
             }
         }
         let ValidationScore { configurations, false_errors, real_errors, matched_errors } = validation;
-        false_errors.iter().for_each(|error| println!("false error: {error}"));
+        for error in &false_errors {
+            println!("false error: {error}");
+        }
         let share = 100.0 * f64::from(agreeing) / f64::from(agreeing + differing);
         println!(
             "Of {} types drawn, {} could be tested, and {agreeing} of those agree ({share:.1}%).",

@@ -168,15 +168,17 @@ impl Survey<'_> {
     }
 
     fn learn_normalisations(&mut self, ids: &[Id]) {
-        ids.iter().for_each(|&id| self.slots[id].facts.normalisation = Some(Normalisation::Other));
+        for &id in ids {
+            self.slots[id].facts.normalisation = Some(Normalisation::Other);
+        }
         for text in [UNTIDY_JSON, UNTIDY_TEXT] {
             let mut unclear = ids.to_vec();
             unclear.retain(|&id| self.slots[id].facts.normalisation == Some(Normalisation::Other));
             self.bisect(&unclear, &mut |survey, ids| {
                 let mut draft = survey.draft(ids, 0);
-                ids.iter().for_each(|&id| {
-                    survey.slots.put(&mut draft, id, Some(survey.slots[id].holding(text.into())))
-                });
+                for &id in ids {
+                    survey.slots.put(&mut draft, id, Some(survey.slots[id].holding(text.into())));
+                }
                 let planned = survey.create(&draft)?.planned;
                 for &id in ids {
                     let stored =

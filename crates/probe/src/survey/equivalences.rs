@@ -37,7 +37,9 @@ impl Survey<'_> {
                     self.shows_a_change(id)
                         && self.unchanged_by(equivalence, &[id]).is_some_and(|found| found == [id])
                 });
-                equal.into_iter().for_each(|id| self.slots[id].facts.equivalences.push(equivalence));
+                for id in equal {
+                    self.slots[id].facts.equivalences.push(equivalence);
+                }
             }
         }
     }
@@ -55,7 +57,9 @@ impl Survey<'_> {
     fn unchanged_by(&mut self, equivalence: Equivalence, ids: &[Id]) -> Option<Vec<Id>> {
         let before = self.draft(ids, 0);
         let mut after = before.clone();
-        ids.iter().for_each(|&id| self.slots.put(&mut after, id, self.respelled_sample(equivalence, id)));
+        for &id in ids {
+            self.slots.put(&mut after, id, self.respelled_sample(equivalence, id));
+        }
         let (prior, reply) = self.update(&before, &after)?;
         Some(ids.iter().copied().filter(|&id| !self.shows(&prior, &reply, id)).collect())
     }

@@ -144,7 +144,9 @@ impl Survey<'_> {
 
     fn by_depth(&self, ids: Vec<Id>) -> Vec<Vec<Id>> {
         let mut levels = std::collections::BTreeMap::<_, Vec<_>>::new();
-        ids.into_iter().for_each(|id| levels.entry(self.slots[id].names.len()).or_default().push(id));
+        for id in ids {
+            levels.entry(self.slots[id].names.len()).or_default().push(id);
+        }
         levels.into_values().collect()
     }
 

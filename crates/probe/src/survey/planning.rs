@@ -133,8 +133,12 @@ impl Survey<'_> {
     /// The base, with these slots added.
     pub(super) fn draft(&self, ids: &[Id], variant: usize) -> Draft {
         let mut draft = self.base.clone();
-        ids.iter().for_each(|&id| self.apply(&mut draft, &self.context(id)));
-        ids.iter().for_each(|&id| self.slots.include(&mut draft, id, variant));
+        for &id in ids {
+            self.apply(&mut draft, &self.context(id));
+        }
+        for &id in ids {
+            self.slots.include(&mut draft, id, variant);
+        }
         draft
     }
 

@@ -31,7 +31,9 @@ impl Survey<'_> {
             }
             pending.retain(|&id| self.slots.lineage(id).all(|id| self.slots[id].argument));
         }
-        covers.iter().for_each(|cover| self.learn_needs(cover));
+        for cover in &covers {
+            self.learn_needs(cover);
+        }
         self.complete_conflicts();
         self.record_relations();
         // What was learned last may have spoiled them.
@@ -180,7 +182,7 @@ impl Survey<'_> {
             |check| vec![Validator { any_of: vec![check], wording: Wording::Framework, allows_empty: false }];
         match problem.summary.as_str() {
             "Missing required argument" if !draft.has(id) && matches!(slot.member, Member::Attribute(_)) => {
-                slot.required = true
+                slot.required = true;
             }
             "Invalid Block" if !draft.has(id) && problem.detail.contains("marked it as required") => {
                 (slot.required, slot.facts.validators) = (true, only(Check::Required));

@@ -53,7 +53,9 @@ impl Survey<'_> {
         }
         let mut full = self.draft(&[set], 0);
         let leaves: Vec<_> = fields.into_iter().filter(|&id| !self.slots[id].is_group()).collect();
-        leaves.iter().for_each(|&id| self.slots.include(&mut full, id, 0));
+        for &id in &leaves {
+            self.slots.include(&mut full, id, 0);
+        }
         let ignored = self.bisect(&leaves, &mut |survey, ids| {
             let changed = ids.iter().map(|&id| survey.with(&full, id, survey.slots[id].samples[1].clone()));
             let elements: Vec<_> = changed.chain([full.clone()]).collect();

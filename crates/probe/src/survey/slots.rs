@@ -48,7 +48,7 @@ pub struct Slot<'a> {
 }
 
 pub struct Slots<'a> {
-    slots: Vec<Slot<'a>>,
+    all: Vec<Slot<'a>>,
     pub top: Vec<Id>,
     /// Whether equal groups are probed only once.
     is_shared: bool,
@@ -86,12 +86,12 @@ impl Slot<'_> {
 impl<'a> Slots<'a> {
     pub fn new(block: &'a Block) -> Self {
         let is_shared = size(block, &mut FxHashMap::default()) > MAX_EXPANDED;
-        let mut slots = Self { slots: Vec::new(), top: Vec::new(), is_shared };
+        let mut slots = Self { all: Vec::new(), top: Vec::new(), is_shared };
         slots.top = slots.add_members(block, None);
         let mut originals = is_shared.then(FxHashMap::default);
         // Breadth first, so that the shallowest of equal groups is the one that is probed.
         let mut id = 0;
-        while let Some(slot) = slots.slots.get(id) {
+        while let Some(slot) = slots.all.get(id) {
             if let Some((nesting, inner)) = slot.member.inner().filter(|_| slot.is_group()) {
                 let shape = (slot.name().clone(), nesting, Rc::as_ptr(inner));
                 match originals.as_mut().map_or(id, |seen| *seen.entry(shape).or_insert(id)) {
@@ -105,7 +105,7 @@ impl<'a> Slots<'a> {
     }
 
     fn add_members(&mut self, block: &'a Block, parent: Option<Id>) -> Vec<Id> {
-        let first = self.slots.len();
+        let first = self.all.len();
         for member in block.members() {
             let (argument, required, computed, write_only) = match member {
                 Member::Attribute(each) => {
@@ -119,7 +119,7 @@ impl<'a> Slots<'a> {
             let parent_set = parent.filter(|&parent| self[parent].nesting == Some(Nesting::Set));
             let ty = member.ty();
             let nesting = member.inner().filter(|_| argument).map(|(nesting, _)| nesting);
-            self.slots.push(Slot {
+            self.all.push(Slot {
                 samples: if nesting.is_some() {
                     [Value::NULL; 2]
                 } else {
@@ -144,11 +144,11 @@ impl<'a> Slots<'a> {
                 write_only,
             });
         }
-        (first..self.slots.len()).collect()
+        (first..self.all.len()).collect()
     }
 
     pub fn ids(&self) -> std::ops::Range<Id> {
-        0..self.slots.len()
+        0..self.all.len()
     }
 
     pub fn select(&self, wanted: impl Fn(&Slot) -> bool) -> Vec<Id> {
@@ -315,13 +315,13 @@ impl<'a> Index<Id> for Slots<'a> {
     type Output = Slot<'a>;
 
     fn index(&self, id: Id) -> &Slot<'a> {
-        &self.slots[id]
+        &self.all[id]
     }
 }
 
 impl IndexMut<Id> for Slots<'_> {
     fn index_mut(&mut self, id: Id) -> &mut Self::Output {
-        &mut self.slots[id]
+        &mut self.all[id]
     }
 }
 

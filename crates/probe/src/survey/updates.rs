@@ -19,7 +19,9 @@ impl Survey<'_> {
                 survey.note_additions(groups, &mut flagged_sets).map(|shown| added.extend(shown))
             });
             // The provider allows no object without such a group, so it can be neither added nor removed.
-            refused.into_iter().for_each(|id| self.slots[id].facts.probed.update = self.slots[id].required);
+            for id in refused {
+                self.slots[id].facts.probed.update = self.slots[id].required;
+            }
             added.retain(|&id| self.sdk && !self.slots[id].required && !self.slots[id].computed);
             self.bisect(&added, &mut Self::note_group_removals);
         }
@@ -95,7 +97,9 @@ impl Survey<'_> {
     fn with_and_without(&self, ids: &[Id]) -> (Draft, Draft) {
         let with = self.draft(ids, 0);
         let mut without = with.clone();
-        ids.iter().for_each(|&id| without.remove(id));
+        for &id in ids {
+            without.remove(id);
+        }
         (with, without)
     }
 
@@ -138,7 +142,9 @@ impl Survey<'_> {
             members =
                 self.bisect(&members, &mut |survey, ids| (replaces(survey, ids) != Some(true)).then_some(()));
         }
-        members.into_iter().for_each(|id| self.slots[id].facts.force_new = true);
+        for id in members {
+            self.slots[id].facts.force_new = true;
+        }
     }
 
     /// Takes the optional attributes out of the configuration, and keeps the groups around them.

@@ -59,7 +59,9 @@ impl Survey<'_> {
                 trial.conclude(&mut self.slots[id]);
             }
             self.learn_sizes(cover, &fresh);
-            fresh.iter().for_each(|&id| self.slots[id].facts.probed.validation = answered);
+            for &id in &fresh {
+                self.slots[id].facts.probed.validation = answered;
+            }
         }
     }
 
@@ -153,7 +155,9 @@ impl Survey<'_> {
         }
         for attempt in attempts.into_iter().filter(|attempt| !attempt.is_empty()) {
             let mut draft = cover.clone();
-            attempt.iter().for_each(|(id, value)| self.slots.put(&mut draft, *id, Some(value.clone())));
+            for (id, value) in &attempt {
+                self.slots.put(&mut draft, *id, Some(value.clone()));
+            }
             let complaints = self.complaints(&draft).unwrap_or_default();
             for (id, value) in &attempt {
                 let read = |problem| messages::check(problem, Subject { key: "", name: "", value });
@@ -220,25 +224,19 @@ impl Trial {
                 slot.facts.integer = true;
                 return;
             }
-            match messages::check(problem, Subject { key: &key, name: slot.name(), value: &verdict.value }) {
-                Some(found) => {
-                    if !self.results.iter().any(|earlier| earlier.fails(&found.0)) {
-                        self.suggest(&found.0);
-                    }
-                    verdict.failed.push(found);
+            let subject = Subject { key: &key, name: slot.name(), value: &verdict.value };
+            if let Some(found) = messages::check(problem, subject) {
+                if !self.results.iter().any(|earlier| earlier.fails(&found.0)) {
+                    self.suggest(&found.0);
                 }
-                None => {
-                    verdict.unread = true;
-                    if self.results.is_empty() && verdict.value.as_str().is_some() {
-                        let hints = samples::hinted(&format!("{} {}", problem.summary, problem.detail));
-                        self.guesses.extend(
-                            hints
-                                .into_iter()
-                                .map(|[first, _]| Value::string(first))
-                                .chain(["Alpha-Bravo-12345", "ALPHA"].map(Value::from)),
-                        );
-                    }
-                }
+                verdict.failed.push(found);
+                continue;
+            }
+            verdict.unread = true;
+            if self.results.is_empty() && verdict.value.as_str().is_some() {
+                let hints = samples::hinted(&format!("{} {}", problem.summary, problem.detail));
+                self.guesses.extend(hints.into_iter().map(|[first, _]| Value::string(first)));
+                self.guesses.extend(["Alpha-Bravo-12345", "ALPHA"].map(Value::from));
             }
         }
         self.results.push(verdict);

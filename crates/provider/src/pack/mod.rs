@@ -1,6 +1,7 @@
 //! Packs: a provider's schemas and probed facts in one file, decoded one type at a time.
 
 pub mod catalogue;
+mod partial;
 mod read;
 mod record;
 mod schema_json;
@@ -9,6 +10,7 @@ mod tests;
 mod write;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
@@ -18,7 +20,7 @@ use planscope_scenario::Version;
 
 use crate::schema::{Probing, ResourceSchema, SchemaKind};
 use read::Reader;
-use record::{Entry, Index};
+use record::{Entry, Index, LEFT_OUT};
 pub use schema_json::convert as schema_json_to_packs;
 pub use write::PackWriter;
 
@@ -27,6 +29,7 @@ pub use write::PackWriter;
 pub struct Pack {
     index: Index,
     reader: Reader,
+    missed: Cell<bool>,
 }
 
 /// Why bytes or text could not be read as a pack.
@@ -52,7 +55,7 @@ impl Pack {
     /// Checks the bytes and reads the list of types.
     pub fn open(bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self, PackError> {
         let (reader, index) = Reader::open(bytes.into())?;
-        Ok(Self { index, reader })
+        Ok(Self { index, reader, missed: Cell::default() })
     }
 
     /// One pack for each provider in the output of `terraform providers schema -json`.
@@ -75,15 +78,16 @@ impl Pack {
         self.entries(kind).iter().map(|entry| &entry.name)
     }
 
-    /// Decodes one type; its blocks are shared with those decoded before. `Ok(None)` if there is no such type.
+    /// Decodes one type; its blocks are shared with those decoded before. `Ok(None)` if there is no such type,
+    /// or if the pack [lacks](Self::lacks) it.
     pub fn schema(&self, kind: SchemaKind, name: &str) -> Result<Option<Rc<ResourceSchema>>, PackError> {
-        let entries = self.entries(kind);
-        let Ok(position) = entries.binary_search_by(|entry| entry.name.as_str().cmp(name)) else {
-            return Ok(None);
-        };
-        let Entry { name, version, plugin, probing, offset, .. } = entries[position].clone();
-        let block = self.reader.block(offset)?;
-        Ok(Some(Rc::new(ResourceSchema { name, kind, version, block, plugin, probing })))
+        match self.entry(kind, name) {
+            Some(entry) if entry.offset == LEFT_OUT => {
+                self.missed.set(true);
+                Ok(None)
+            }
+            entry => entry.map(|entry| self.decode(entry).map(Rc::new)).transpose(),
+        }
     }
 
     /// The schema of the `provider` block.
@@ -98,6 +102,16 @@ impl Pack {
             partial: count(Probing::Partial),
             schema_only: count(Probing::SchemaOnly),
         }
+    }
+
+    fn decode(&self, entry: &Entry) -> Result<ResourceSchema, PackError> {
+        let Entry { kind, name, version, plugin, probing, offset } = entry.clone();
+        Ok(ResourceSchema { name, kind, version, block: self.reader.block(offset)?, plugin, probing })
+    }
+
+    fn entry(&self, kind: SchemaKind, name: &str) -> Option<&Entry> {
+        let entries = self.entries(kind);
+        entries.get(entries.binary_search_by(|entry| entry.name.as_str().cmp(name)).ok()?)
     }
 
     fn entries(&self, kind: SchemaKind) -> &[Entry] {
@@ -118,9 +132,12 @@ impl Coverage {
 pub struct Packs(BTreeMap<(EcoString, Option<Version>), Rc<Pack>>);
 
 impl Packs {
-    /// Adds a pack, in place of any for the same provider and version.
+    /// Adds a pack, in place of any for the same provider and version, unless that would lose types.
     pub fn insert(&mut self, pack: Pack) {
-        self.0.insert((pack.index.provider.clone(), pack.version()), Rc::new(pack));
+        let key = (pack.index.provider.clone(), pack.version());
+        if !pack.is_partial() || self.0.get(&key).is_none_or(|old| old.is_partial()) {
+            self.0.insert(key, Rc::new(pack));
+        }
     }
 
     pub fn get(&self, provider: &str, version: Option<Version>) -> Option<&Rc<Pack>> {

@@ -192,7 +192,7 @@ impl Reader {
                 Fact::UnknownOnChange(name) => facts.unknown_on_change.push(name),
                 Fact::Validator(inline) => facts.validators.push(self.validator(inline, links)?),
                 Fact::ElementValidator(inline) => {
-                    facts.element_validators.push(self.validator(inline, links)?)
+                    facts.element_validators.push(self.validator(inline, links)?);
                 }
                 Fact::Relation(relation) => facts.relations.push(relation),
             }

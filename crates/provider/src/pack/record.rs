@@ -38,8 +38,12 @@ pub struct Entry {
     pub plugin: Plugin,
     pub probing: Probing,
     pub name: EcoString,
+    /// Of its block, or [`LEFT_OUT`].
     pub offset: usize,
 }
+
+/// In a partial pack, the offset of a type that is only listed.
+pub const LEFT_OUT: usize = u32::MAX as usize;
 
 /// Positions in [`Index::words`].
 pub type Name = Vec<usize>;

@@ -43,7 +43,11 @@ impl PackWriter {
         let offset = self.block(&schema.block);
         self.walked.clear();
         let &ResourceSchema { kind, version, plugin, probing, .. } = schema;
-        self.index.entries.push(Entry { kind, version, plugin, probing, name: schema.name.clone(), offset });
+        self.list(Entry { kind, version, plugin, probing, name: schema.name.clone(), offset });
+    }
+
+    pub(super) fn list(&mut self, entry: Entry) {
+        self.index.entries.push(entry);
     }
 
     pub fn finish(mut self) -> Vec<u8> {

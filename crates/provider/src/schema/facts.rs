@@ -9,6 +9,7 @@ use crate::overlay::FieldRules;
 
 /// How an attribute or block behaves, beyond what the schema says. All of it is measured from the provider.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is measured by itself")]
 pub struct Facts {
     pub probed: Probed,
     /// What a create plan holds when the configuration leaves it out. On a computed SDK attribute this
@@ -39,6 +40,13 @@ pub struct Facts {
     pub relations: Vec<Relation>,
     /// What an overlay adds when the provider is loaded. No pack holds it.
     pub overlay: Option<Rc<FieldRules>>,
+}
+
+impl Facts {
+    /// Whether the probe or an overlay tells when a change replaces the object.
+    pub fn knows_replacement(&self) -> bool {
+        self.probed.update || self.rule(|rules| &rules.replace_if).is_some()
+    }
 }
 
 /// Which questions the provider answered. Where it did not, the facts are only the usual case.

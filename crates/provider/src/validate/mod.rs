@@ -178,5 +178,5 @@ impl<'a> Walk<'a> {
 /// No blocks count as null, but an empty list given as an argument does not.
 fn is_written(member: Member, value: &Value) -> bool {
     let repeats = matches!(member, Member::Block(nested) if !matches!(nested.nesting, Nesting::Single | Nesting::Group));
-    !value.is_null() && !(repeats && value.is_known() && value.element_count() == 0)
+    !(value.is_null() || (repeats && value.is_known() && value.element_count() == 0))
 }
