@@ -5,6 +5,7 @@ mod editor;
 mod finding;
 mod protocol;
 mod set_trace;
+mod timeline;
 
 pub use change::{ChangeAction, ChangeNode, NodeKind, ResourceDiff, SchemaFacts, Shown, ShownKind, Source};
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
@@ -13,6 +14,9 @@ pub use protocol::{Envelope, PackFile, Request, Response};
 pub use set_trace::{
     Difference, ElementHash, HashPart, Leaf, Pair, PairKind, Pairing, Recipe, SetElement, SetLink, SetRef,
     SetStage, SetStepKind, SetTrace, StageKind, Verdict,
+};
+pub use timeline::{
+    Choice, Contrast, ContrastStep, Offer, Outcome, OutcomeKind, Reach, Side, Stretch, Timeline, Track,
 };
 
 use serde::{Deserialize, Serialize};
@@ -63,6 +67,17 @@ pub enum StepKind {
     Plan,
     Apply,
     Replan,
+}
+
+impl StepKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Validate => "Validate",
+            Self::Plan => "Plan",
+            Self::Apply => "Apply",
+            Self::Replan => "Plan again",
+        }
+    }
 }
 
 /// A plan ends as `Changes`, `Empty` or `Error`; any other step as `Ok` or `Error`.

@@ -21,7 +21,7 @@ impl Product {
     }
 
     pub const fn release(self, version: Version) -> Terraform {
-        Terraform { product: self, version, switched: None }
+        Terraform { product: self, version, is_trial: false, switched: None }
     }
 }
 
@@ -31,7 +31,9 @@ impl Product {
 pub struct Terraform {
     pub product: Product,
     pub version: Version,
-    /// For experiments, and never stored: one behaviour that is the opposite of the real release's.
+    /// Never stored: the run is one of a comparison, so it sets `required_version` aside.
+    pub is_trial: bool,
+    /// Never stored: one behaviour that is the opposite of the real release's.
     pub switched: Option<Behaviour>,
 }
 
@@ -49,6 +51,9 @@ impl Terraform {
     }
 
     pub fn has(self, behaviour: Behaviour) -> bool {
+        if self.is_trial {
+            behaviour.note_as_consulted();
+        }
         behaviour.row().era.includes(self) != (self.switched == Some(behaviour))
     }
 

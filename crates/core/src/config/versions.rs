@@ -27,7 +27,7 @@ impl Config {
                     "Invalid required_version constraint",
                     "Name a release here, not a pre-release.",
                 )
-            } else if !constraint.allows(terraform.version) {
+            } else if !terraform.is_trial && !constraint.allows(terraform.version) {
                 let detail = format!(
                     "This run uses {}, which {:?} rules out. Choose another version, or change the \
                      constraint.",
