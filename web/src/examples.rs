@@ -13,6 +13,16 @@ pub struct Example {
     pub summary: String,
     pub group: String,
     pub scenario: Scenario,
+    /// Empty for most.
+    pub story: String,
+    /// Such as its workaround and its fix.
+    pub variants: Vec<Example>,
+}
+
+impl Example {
+    pub fn with_variants(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.variants)
+    }
 }
 
 /// The first is what a first visit opens on.

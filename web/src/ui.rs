@@ -9,6 +9,8 @@ mod open_menu;
 mod parts;
 mod results;
 mod sets;
+mod story;
+mod versions;
 mod workspace;
 
 use gloo::events::{EventListener, EventListenerOptions};

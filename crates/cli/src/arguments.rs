@@ -11,6 +11,7 @@ Examples:
   planscope validate ./infra
   planscope plan ./infra --var env=prod --provider aws=5.100.0
   planscope run ./before --edit ./after
+  planscope versions ./infra
 
 Exit status: 0 for success, 1 for an error, and with --detailed-exitcode, 2 if changes are planned.";
 
@@ -38,6 +39,8 @@ pub enum Command {
         #[command(flatten)]
         cycle: Cycle,
     },
+    /// Run the whole cycle on every version of Terraform and of the providers, and say why the outcome changes
+    Versions(crate::versions::Versions),
     /// Make a pack by questioning a provider binary, with no network
     #[cfg(unix)]
     Pack(planscope_probe::PackCommand),

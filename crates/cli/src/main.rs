@@ -5,6 +5,7 @@ mod cut;
 mod disk;
 mod output;
 mod simulation;
+mod versions;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         Ok(Command::Run { common, planning, cycle }) => {
             simulate(&common, &planning, &cycle, StepKind::Replan)
         }
+        Ok(Command::Versions(command)) => command.run(),
         #[cfg(unix)]
         Ok(Command::Pack(command)) => command.run().map(|()| ExitCode::SUCCESS),
         Ok(Command::Cut(command)) => command.run().map(|()| ExitCode::SUCCESS),

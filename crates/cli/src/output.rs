@@ -26,13 +26,7 @@ impl Output<'_> {
         };
         json["findings"] = json!(self.findings);
         json["assumptions"] = self.assumptions().map(|assumption| json!(assumption)).collect();
-        // JSON allows these control characters raw, and a terminal would obey them.
-        let mut text = format!("{json}\n");
-        let controls: BTreeSet<char> = text.chars().filter(|c| c.is_control() && *c != '\n').collect();
-        for control in controls {
-            text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
-        }
-        write(&mut io::stdout(), &text)
+        write_json(&json)
     }
 
     pub fn print_text(&self, may_colour: bool) -> io::Result<()> {
@@ -118,6 +112,16 @@ fn step_json(step: &Step) -> Json {
     json["status"] = json!(step.status());
     json["text"] = step_text(step).into();
     json
+}
+
+pub fn write_json(json: &Json) -> io::Result<()> {
+    // JSON allows these control characters raw, and a terminal would obey them.
+    let mut text = format!("{json}\n");
+    let controls: BTreeSet<char> = text.chars().filter(|c| c.is_control() && *c != '\n').collect();
+    for control in controls {
+        text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));
+    }
+    write(&mut io::stdout(), &text)
 }
 
 /// A reader that stops early, such as `head`, is no error.

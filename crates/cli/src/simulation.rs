@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, anyhow, ensure};
 use planscope_core::{Host, Run};
-use planscope_provider::pack::catalogue;
+use planscope_provider::pack::{Pack, catalogue};
 use planscope_scenario::report::StepKind;
 use planscope_scenario::{Files, PlanOptions, Revision, Scenario, Version};
 use serde_json::{Map, Value as Json};
@@ -14,36 +14,62 @@ use serde_json::{Map, Value as Json};
 use crate::arguments::{Common, Planning};
 use crate::disk::{self, Folder};
 
+/// A scenario, with the folders and the user's own packs that it runs on.
+pub struct Simulation {
+    pub scenario: Scenario,
+    folders: Vec<Folder>,
+    own_packs: Vec<Rc<Pack>>,
+    last_step: StepKind,
+}
+
+impl Simulation {
+    pub fn new(
+        common: &Common,
+        planning: &Planning,
+        edits: &[PathBuf],
+        last_step: StepKind,
+    ) -> anyhow::Result<Self> {
+        let folders = [&common.folder].into_iter().chain(edits).map(|path| Folder::open(path));
+        let folders = folders.collect::<anyhow::Result<Vec<_>>>()?;
+        let revisions =
+            (0..folders.len()).map(|index| revision(common, planning, last_step, index == edits.len()));
+        let scenario = Scenario {
+            state: planning.state.as_deref().map(disk::read_text).transpose()?,
+            data: planning.data.as_deref().map(read_data).transpose()?.unwrap_or_default(),
+            revisions: revisions.collect::<anyhow::Result<_>>()?,
+            ..Scenario::default()
+        };
+        let mut own_packs = vec![];
+        for path in &common.schemas {
+            own_packs.extend(disk::read_packs(path)?.into_iter().map(Rc::new));
+        }
+        Ok(Self { scenario, folders, own_packs, last_step })
+    }
+
+    /// Runs its scenario, or a variation of it.
+    pub fn run(&self, scenario: &Scenario) -> anyhow::Result<Run> {
+        let Self { folders, own_packs, last_step, .. } = self;
+        let packs = |provider: &str, version: Option<Version>| match version {
+            None => own_packs.iter().rfind(|pack| pack.provider() == provider).cloned(),
+            Some(version) => {
+                let listing = catalogue::versions(provider).find(|listing| listing.version == version)?;
+                Some(Rc::new(planscope_packs::open(listing)))
+            }
+        };
+        let files: Vec<&dyn Files> = folders.iter().map(|folder| folder as &dyn Files).collect();
+        planscope_core::run(scenario, &Host { packs: &packs, files: &files, last_step: *last_step })
+            .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
+    }
+}
+
 pub fn run(
     common: &Common,
     planning: &Planning,
     edits: &[PathBuf],
     last_step: StepKind,
 ) -> anyhow::Result<Run> {
-    let folders = [&common.folder].into_iter().chain(edits).map(|path| Folder::open(path));
-    let folders = folders.collect::<anyhow::Result<Vec<_>>>()?;
-    let revisions =
-        (0..folders.len()).map(|index| revision(common, planning, last_step, index == edits.len()));
-    let scenario = Scenario {
-        state: planning.state.as_deref().map(disk::read_text).transpose()?,
-        data: planning.data.as_deref().map(read_data).transpose()?.unwrap_or_default(),
-        revisions: revisions.collect::<anyhow::Result<_>>()?,
-        ..Scenario::default()
-    };
-    let mut own_packs = vec![];
-    for path in &common.schemas {
-        own_packs.extend(disk::read_packs(path)?.into_iter().map(Rc::new));
-    }
-    let packs = |provider: &str, version: Option<Version>| match version {
-        None => own_packs.iter().rfind(|pack| pack.provider() == provider).cloned(),
-        Some(version) => {
-            let listing = catalogue::versions(provider).find(|listing| listing.version == version)?;
-            Some(Rc::new(planscope_packs::open(listing)))
-        }
-    };
-    let files: Vec<&dyn Files> = folders.iter().map(|folder| folder as &dyn Files).collect();
-    let mut run = planscope_core::run(&scenario, &Host { packs: &packs, files: &files, last_step })
-        .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))?;
+    let simulation = Simulation::new(common, planning, edits, last_step)?;
+    let mut run = simulation.run(&simulation.scenario)?;
     // `terraform plan` prints the warnings of its validation too.
     if let (StepKind::Plan, [validation, plan]) = (last_step, &mut run.steps[..]) {
         let said: HashSet<_> =

@@ -2,6 +2,7 @@
 
 mod editor;
 mod library;
+mod offer;
 mod report;
 mod session;
 mod utf16;
@@ -11,6 +12,7 @@ use planscope_scenario::Scenario;
 use planscope_scenario::report::{PackFile, Report};
 
 pub use library::with_schemas_cut;
+pub use report::of as report;
 pub use session::Session;
 
 /// Runs the whole cycle for each revision. The error lists packs that the scenario needs and `packs` lacks.

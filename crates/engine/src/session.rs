@@ -5,9 +5,11 @@ use std::rc::Rc;
 use planscope_core::{Run, Step};
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{Request, Response};
+use planscope_timeline::{Comparison, contrast};
 
 use crate::editor::Workspace;
 use crate::library::{Library, read_schemas};
+use crate::offer::offer;
 use crate::{report, utf16};
 
 #[derive(Default)]
@@ -17,6 +19,7 @@ pub struct Session {
     run: Rc<Run>,
     /// The last run that validated. Its values serve the editor while the text is half typed.
     valid_run: Rc<Run>,
+    comparison: Comparison,
 }
 
 impl Session {
@@ -29,6 +32,7 @@ impl Session {
     fn answer(&mut self, request: Request) -> Result<Response, String> {
         let gone = |what: &str| format!("The last run has no {what}.");
         let need = |pack| Response::NeedPacks(vec![pack]);
+        let mut runner = |scenario: &Scenario| self.library.run(scenario).map(|run| report::of(&run));
         Ok(match request {
             Request::Run(scenario) => self.run(scenario),
             Request::AddPack(bytes) => {
@@ -38,6 +42,13 @@ impl Session {
             Request::ReadSchemas(bytes) => Response::Schemas(
                 read_schemas(bytes).map_err(|error| format!("The file cannot be used: {error}."))?,
             ),
+            Request::Compare(scenario, reach) => {
+                let timeline = self.comparison.advance(&scenario, reach, 1, &mut runner);
+                timeline.map_or_else(Response::NeedPacks, Response::Timeline)
+            }
+            Request::Contrast(scenario, choices) => contrast(&scenario, &choices, &mut runner)
+                .map_or_else(Response::NeedPacks, Response::Contrast),
+            Request::Offer(revision) => Response::Offer(offer(&self.scenario, revision)),
             Request::Change { step, address } => {
                 let step = self.step(step)?;
                 let mut nodes =

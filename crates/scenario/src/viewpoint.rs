@@ -34,4 +34,5 @@ pub enum Tab {
     Output,
     Sets,
     Graph,
+    Versions,
 }

@@ -30,7 +30,9 @@ impl State {
         let mut lines = remembered.lines();
         let id = lines.next().unwrap_or_default();
         let examples = examples::all();
-        if let Some(example) = examples.iter().find(|example| example.id == id) {
+        if let Some(example) =
+            examples.iter().flat_map(Example::with_variants).find(|example| example.id == id)
+        {
             state.open_example(example);
         } else if let Some((draft, _)) = Draft::load(id).or_else(|| drafts::list().into_iter().next()) {
             state.open(draft);

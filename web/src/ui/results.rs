@@ -16,11 +16,16 @@ use yew::prelude::*;
 use super::inputs::save_state_button;
 use super::parts::{flag, hint, span};
 use super::sets::sets;
+use super::{story, versions};
 use crate::same::Same;
 use crate::state::{Page, ShownStep, State, Tab};
 
-const TABS: [(Tab, &str); 3] =
-    [(Tab::Changes, "Changes"), (Tab::Output, "Terraform output"), (Tab::Sets, "Sets")];
+const TABS: [(Tab, &str); 4] = [
+    (Tab::Changes, "Changes"),
+    (Tab::Output, "Terraform output"),
+    (Tab::Sets, "Sets"),
+    (Tab::Versions, "Versions"),
+];
 
 pub fn results(state: &State, page: &Page) -> Html {
     let has_result = state.settled_run().is_some();
@@ -29,7 +34,9 @@ pub fn results(state: &State, page: &Page) -> Html {
             { pipeline::pipeline(state, page) }
             <div class="scroller">
                 <div class="summary">
+                    { story::story(state, page) }
                     { verdict::verdict(state, page) }
+                    { versions::hints(state, page) }
                     { notes::notes(state, page) }
                     { what_if::active_switches(state, page) }
                 </div>
@@ -51,6 +58,7 @@ fn details(state: &State, page: &Page) -> Html {
     let is_stale = shown.as_ref().is_some_and(|shown| shown.is_stale);
     let content = match (open, &shown) {
         (Tab::Output, _) => output::output(state, page, shown.as_ref()),
+        (Tab::Versions, _) => versions::timeline(state, page),
         (Tab::Changes, Some(shown)) => changes_of(state, page, shown),
         (Tab::Sets, Some(shown)) => sets(state, page, shown),
         (Tab::Graph, _) | (_, None) => hint("Nothing to show until there is a plan."),
@@ -61,9 +69,9 @@ fn details(state: &State, page: &Page) -> Html {
             <Anchor jump={state.view.jump_to_views.clone()} />
             <div class="tab-bar">
                 <div role="tablist" aria-label="Views" onkeydown={move_between_tabs}>{ for TABS.map(tab) }</div>
-                if is_stale { { span("tag", "Last good result") } }
+                if is_stale && open != Tab::Versions { { span("tag", "Last good result") } }
             </div>
-            <div class={classes!("panel", (is_stale && open != Tab::Output).then_some("stale"))} role="tabpanel"
+            <div class={classes!("panel", (is_stale && !matches!(open, Tab::Output | Tab::Versions)).then_some("stale"))} role="tabpanel"
                 aria-label={label} tabindex="0">
                 { content }
             </div>

@@ -7,7 +7,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ChangeNode, Completions, Cursor, Hover, Report, SchemaFacts, SetRef, SetTrace};
+use super::{
+    ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach, Report, SchemaFacts, SetRef,
+    SetTrace, Timeline,
+};
 use crate::{Scenario, Version};
 
 /// Each request gets one response with the same id, in order.
@@ -17,7 +20,7 @@ pub struct Envelope<T> {
     pub body: T,
 }
 
-/// From `Change` on, they are about the last run that gave a report.
+/// From `Offer` on, they are about the last run that gave a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Request {
@@ -26,6 +29,11 @@ pub enum Request {
     AddPack(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Turns a dropped file, either schema JSON or a pack, into what a scenario can carry.
     ReadSchemas(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Makes one more run toward a timeline. Send it again until the timeline is complete.
+    Compare(Scenario, Reach),
+    Contrast(Scenario, [Choice; 2]),
+    /// A release that suits this revision of the last run better.
+    Offer(usize),
     /// The tree of a resource whose `attributes` the report left out.
     Change {
         step: usize,
@@ -58,6 +66,9 @@ pub enum Response {
     PackAdded,
     /// Packs in Base64, by provider type.
     Schemas(BTreeMap<String, String>),
+    Timeline(Timeline),
+    Contrast(Contrast),
+    Offer(Option<Offer>),
     Change(Vec<ChangeNode>),
     Schema(SchemaFacts),
     State(String),

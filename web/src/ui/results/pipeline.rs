@@ -6,15 +6,6 @@ use crate::ui::parts::{flag, icon, span};
 
 const STAGES: [StepKind; 4] = [StepKind::Validate, StepKind::Plan, StepKind::Apply, StepKind::Replan];
 
-pub fn stage_name(kind: StepKind) -> &'static str {
-    match kind {
-        StepKind::Validate => "Validate",
-        StepKind::Plan => "Plan",
-        StepKind::Apply => "Apply",
-        StepKind::Replan => "Plan again",
-    }
-}
-
 pub fn pipeline(state: &State, page: &Page) -> Html {
     let revision = state.view.revision;
     let item = |kind: StepKind| {
@@ -34,7 +25,7 @@ pub fn pipeline(state: &State, page: &Page) -> Html {
                 <button class={classes!("stage", tone)} aria-pressed={flag(step.is_some() && kind == state.stage())}
                     disabled={step.is_none()} {onclick}>
                     <span class="stage-mark">{ icon(symbol) }</span>
-                    { span("stage-name", stage_name(kind)) }{ " " }
+                    { span("stage-name", kind.title()) }{ " " }
                     { span("stage-outcome", &outcome) }
                 </button>
             </li>

@@ -4,7 +4,6 @@ use planscope_scenario::report::{Finding, FindingLevel, Source, Status, Step, St
 use planscope_scenario::{Diagnostic, Severity};
 use yew::prelude::*;
 
-use super::pipeline::stage_name;
 use crate::engine::Run;
 use crate::state::{Page, State, Tab};
 use crate::ui::parts::{button, count, hint, icon, prose, source_link};
@@ -105,7 +104,7 @@ pub fn finding_card(state: &State, page: &Page, run: &Run, finding: &Finding) ->
 fn error_card(state: &State, page: &Page, step: &Step) -> Html {
     let errors: Vec<_> =
         step.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).collect();
-    let title = format!("{} fails with {}", stage_name(step.kind), count(errors.len(), "error"));
+    let title = format!("{} fails with {}", step.kind.title(), count(errors.len(), "error"));
     let body = html! {
         <>
             <ul class="diagnostics">
