@@ -7,35 +7,43 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from . import batches, configurations, expressions
+from . import batches, configurations, edits, expressions, refactorings
 from .compare import Comparison
+from .outcomes import Batch
 from .programs import Planscope, Terraform
 from .tree import Tree
 
-EXPRESSIONS_PER_PLAN = 500
-CONFIGURATIONS_PER_PLAN = 10
-MOST_TO_SHRINK = 60
+# Each kind of input: its generator, how to lay many out, and how many go into one plan.
+KINDS: dict[str, tuple[Callable[[Random], Tree], type[Batch], int]] = {
+    "expressions": (expressions.generate, batches.Expressions, 500),
+    "configurations": (configurations.generate, batches.Configurations, 10),
+    "edits": (expressions.generate_edit, edits.Values, 100),
+    "refactorings": (refactorings.generate, edits.Refactorings, 25),
+}
+MOST_TO_SHRINK = 20
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m scripts.differential", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--expressions", type=int, default=0, metavar="COUNT", help="how many to generate")
-    parser.add_argument("--configurations", type=int, default=0, metavar="COUNT", help="how many to generate")
+    for kind in KINDS:
+        parser.add_argument(f"--{kind}", type=int, default=0, metavar="COUNT", help="how many to generate")
     parser.add_argument("--tables", type=Path, nargs="+", default=[], metavar="FILE", help="also try these test tables")
     parser.add_argument("--terraform", type=program, default="terraform", help="default: the one on PATH")
     parser.add_argument("--planscope", type=program, default="target/release/planscope", help="default: %(default)s")
     options = parser.parse_args()
-    if not (options.expressions or options.configurations or options.tables):
-        parser.error("give --expressions, --configurations or --tables")
+    if not (options.tables or any(getattr(options, kind) for kind in KINDS)):
+        parser.error(f"give --{', --'.join(KINDS)} or --tables")
 
     terraform = Terraform(options.terraform)
     planscope = Planscope(options.planscope, terraform.version())
     print(f"Terraform {planscope.terraform_version}, seed {options.seed}")
-    trees = distinct(expressions.generate, options.seed, options.expressions) | read_tables(options.tables)
-    found = check("expressions", trees, Comparison(terraform, planscope, batches.Expressions, EXPRESSIONS_PER_PLAN))
-    trees = distinct(configurations.generate, options.seed, options.configurations)
-    found += check("configurations", trees, Comparison(terraform, planscope, batches.Configurations, CONFIGURATIONS_PER_PLAN))
+    found = 0
+    for kind, (generate, batch_type, batch_size) in KINDS.items():
+        trees = distinct(generate, options.seed, getattr(options, kind))
+        if kind == "expressions":
+            trees |= read_tables(options.tables)
+        found += check(kind, trees, Comparison(terraform, planscope, batch_type, batch_size))
     return 1 if found else 0
 
 

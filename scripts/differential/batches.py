@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from . import fixture
 from .configurations import FILE_BREAK
@@ -34,13 +34,30 @@ def types_in(document: Json, name: str) -> Json:
     return types
 
 
+def module_files(modules: Mapping[str, str], calls: Sequence[str] = ("child",)) -> dict[str, str]:
+    """The root calls each module, which may call its child by any of the names in `calls`."""
+    files, installed = {}, []
+    for name, text in modules.items():
+        files[f"{name}.tf"] = f'module "{name}" {{ source = "./{name}" }}\n'
+        files[f"{name}/main.tf"], files[f"{name}/child/main.tf"] = text.split(FILE_BREAK)
+        installed.append({"Key": name, "Source": f"./{name}", "Dir": name})
+        installed += [{"Key": f"{name}.{call}", "Source": "./child", "Dir": f"{name}/child"} for call in calls]
+    # `terraform init` would write this, but not past a module with an error.
+    return files | {".terraform/modules/modules.json": json.dumps({"Modules": installed})}
+
+
+def blame_module(modules: Mapping[str, str], error: Error) -> tuple[str, str] | None:
+    name, _, file = error.file.removesuffix(".tf").partition("/")
+    return (modules[name], f"{file}:{error.line} {error.summary}") if name in modules else None
+
+
 class Expressions:
     def __init__(self, inputs: Sequence[str]) -> None:
         starts = range(0, len(inputs), EXPRESSIONS_PER_FILE)
         self.groups = {f"g{start}": inputs[start : start + EXPRESSIONS_PER_FILE] for start in starts}
 
-    def files(self) -> Files:
-        return fixture.FILES | {f"{name}.tf": self.source(name) for name in self.groups}
+    def revisions(self) -> Sequence[Files]:
+        return [fixture.FILES | {f"{name}.tf": self.source(name) for name in self.groups}]
 
     def source(self, name: str) -> str:
         """`blame` relies on the lines of the first two blocks."""
@@ -74,21 +91,15 @@ class Configurations:
     def __init__(self, inputs: Sequence[str]) -> None:
         self.modules = {f"m{index}": text for index, text in enumerate(inputs)}
 
-    def files(self) -> Files:
-        files = dict(fixture.FILES)
-        installed = []
-        for name, text in self.modules.items():
-            call = f'module "{name}" {{ source = "./{name}" }}'
-            files[f"{name}.tf"] = "\n".join([call, *types_output(name, [f"module.{name}"]), ""])
-            for folder, source in zip([name, f"{name}/child"], text.split(FILE_BREAK), strict=True):
-                files |= {f"{folder}/main.tf": source, f"{folder}/fixture.tf": fixture.SOURCE}
-                installed.append({"Key": folder.replace("/", "."), "Source": f"./{folder.split('/')[-1]}", "Dir": folder})
-        # `terraform init` would write this, but not past a module with an error.
-        return files | {".terraform/modules/modules.json": json.dumps({"Modules": installed})}
+    def revisions(self) -> Sequence[Files]:
+        files = fixture.FILES | module_files(self.modules)
+        for name in self.modules:
+            files[f"{name}.tf"] += "\n".join([*types_output(name, [f"module.{name}"]), ""])
+            files |= {f"{folder}/fixture.tf": fixture.SOURCE for folder in (name, f"{name}/child")}
+        return [files]
 
     def blame(self, error: Error) -> tuple[str, str] | None:
-        name, _, file = error.file.removesuffix(".tf").partition("/")
-        return (self.modules[name], f"{file}:{error.line} {error.summary}") if name in self.modules else None
+        return blame_module(self.modules, error)
 
     def planned(self, document: Json) -> Iterator[Json]:
         changes: dict[str, Json] = defaultdict(dict)

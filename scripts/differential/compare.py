@@ -9,7 +9,7 @@ from .programs import Program
 from .tree import Tree
 
 # Go walks a map in random order, and a few of Terraform's answers depend on that.
-SECOND_OPINIONS = 8
+SECOND_OPINIONS = 4
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ SPREAD_RATE = 0.4
 LOOP_NAMES = ("v", "v", "v", "k", "k", "v.a")
 # Operands that could ask for an absurd amount of work, or for a different language, keep their kind.
 FIXED_KINDS = {"small", "type", "object_type", "path", "file", "charset"}
+EDIT_KINDS = {"edit", "record", "item", "row", "word", "words", "lines"}
 VALUE_KINDS = ["any", "string", "number", "bool", "strings", "numbers", "set", "map", "object", "objects", "sequence"]
 
 
@@ -28,7 +29,7 @@ def read_grammar() -> dict[str, list[str]]:
 
 
 GRAMMAR = read_grammar()
-SIMPLEST = {kind: ways[0] for kind, ways in GRAMMAR.items()} | dict.fromkeys(literals.STRINGS, '"a"')
+SIMPLEST = {kind: ways[0] for kind, ways in GRAMMAR.items()} | dict.fromkeys(literals.STRINGS, '"a"') | {"option": ""}
 
 
 def generate(random: Random) -> Tree:
@@ -36,6 +37,12 @@ def generate(random: Random) -> Tree:
     (kind,) = random.choices(VALUE_KINDS, [len(GRAMMAR[kind]) for kind in VALUE_KINDS])
     tree = expression(random, kind, random.choice([1, 1, 2, 2, 3, 4]))
     return spread(tree) if random.random() < SPREAD_RATE else tree
+
+
+def generate_edit(random: Random) -> Tree:
+    """One in parentheses forces a replacement."""
+    tree = expression(random, "edit", random.choice([1, 2, 2, 3]))
+    return Tree("edit", "(<edit>)", (tree,)) if random.random() < 0.25 else tree
 
 
 def spread(tree: Tree) -> Tree:
@@ -65,7 +72,7 @@ def fill(random: Random, kind: str, pattern: str, depth: int, names: tuple[str, 
     children = []
     for hole, in_loop in HOLE.findall(pattern):
         wanted = kind if hole == "same" else hole
-        if wanted not in FIXED_KINDS and random.random() < WRONG_KIND_RATE:
+        if kind not in EDIT_KINDS and wanted not in FIXED_KINDS and random.random() < WRONG_KIND_RATE:
             wanted = "any"
         children.append(expression(random, wanted, depth - random.choice([0, 0, 1]), LOOP_NAMES if in_loop else names))
     return Tree(kind, pattern, tuple(children))

@@ -27,7 +27,8 @@ class Batch(Protocol):
 
     def __init__(self, inputs: Sequence[str]) -> None: ...
 
-    def files(self) -> Files: ...
+    def revisions(self) -> Sequence[Files]:
+        """One to plan, or one to apply and one to plan after that."""
 
     def blame(self, error: Error) -> tuple[str, str] | None:
         """The input that an error belongs to, and the error as it is compared."""
@@ -43,7 +44,7 @@ def observe(program: Program, batch_type: type[Batch], inputs: Iterable[str]) ->
     while remaining:
         batch = batch_type(remaining)
         try:
-            plan = program.plan(batch.files())
+            plan = program.plan(batch.revisions())
             outcomes |= failures(batch, plan.errors)
         except CrashError as crash:
             if len(remaining) == 1:

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -39,7 +39,8 @@ class CrashError(Exception):
 
 
 class Program(Protocol):
-    def plan(self, files: Files) -> Plan: ...
+    def plan(self, revisions: Sequence[Files]) -> Plan:
+        """Plans one revision, or applies one and plans a second. Then the document holds the plan's `text`."""
 
 
 @dataclass(frozen=True)
@@ -49,17 +50,21 @@ class Terraform:
     def version(self) -> str:
         return str(parse(self.run(Path.cwd(), "version", "-json").stdout)["terraform_version"])
 
-    def plan(self, files: Files) -> Plan:
-        with folder_of(files) as folder:
-            planned = self.run(folder, "plan", "-json", "-input=false", "-lock=false", "-out=plan")
-            messages = [parse(line) for line in planned.stdout.split("\n") if line.startswith("{")]
-            errors = errors_of([message["diagnostic"] for message in messages if "diagnostic" in message])
-            if errors:
-                return Plan(errors, None)
-            shown = self.run(folder, "show", "-json", "plan")
-            if planned.returncode or shown.returncode:
-                raise CrashError(planned.stderr + shown.stderr)
-            return Plan([], parse(shown.stdout))
+    def plan(self, revisions: Sequence[Files]) -> Plan:
+        with folder_of({}) as folder:
+            for files in revisions:
+                write(folder, files)
+                verb = ["plan", "-out=plan"] if files is revisions[-1] else ["apply", "-auto-approve"]
+                done = self.run(folder, *verb, "-json", "-input=false", "-lock=false")
+                messages = [parse(line) for line in done.stdout.split("\n") if line.startswith("{")]
+                if errors := errors_of([message["diagnostic"] for message in messages if "diagnostic" in message]):
+                    return Plan(errors, None)
+                if done.returncode:
+                    raise CrashError(done.stderr)
+            shown = self.run(folder, "show", "-no-color" if revisions[1:] else "-json", "plan")
+            if shown.returncode:
+                raise CrashError(shown.stderr)
+            return Plan([], {"text": shown.stdout} if revisions[1:] else parse(shown.stdout))
 
     def run(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
         # No HOME: neither the user's CLI configuration nor their credentials are in reach.
@@ -72,30 +77,30 @@ class Planscope:
     binary: str
     terraform_version: str
 
-    def plan(self, files: Files) -> Plan:
-        with folder_of(files) as folder:
-            planned = run([self.binary, "plan", ".", "--terraform", self.terraform_version, "--json"], folder, {})
-        if not planned.stdout.startswith("{"):
-            raise CrashError(planned.stderr)
-        document = parse(planned.stdout)
+    def plan(self, revisions: Sequence[Files]) -> Plan:
+        edits = [f"--edit=../{index}" for index in range(1, len(revisions))]
+        command = [self.binary, "run" if edits else "plan", *edits, "--terraform", self.terraform_version, "--json"]
+        with folder_of({}) as folder:
+            for index, files in enumerate(revisions):
+                write(folder / str(index), files)
+            done = run(command, folder / "0", {})
+        if not done.stdout.startswith("{"):
+            raise CrashError(done.stderr)
+        document = parse(done.stdout)
+        if edits:
+            steps = document["steps"]
+            document = next((step for step in steps if step["step"] == "edit-plan"), steps[-1])
         errors = errors_of(document.get("diagnostics", []))
         return Plan(errors, None if errors else document)
 
 
 def run(command: list[str], folder: Path, environment: dict[str, str]) -> subprocess.CompletedProcess[str]:
     try:
-        return subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, timeout=TIMEOUT_SECONDS, check=False)
     except subprocess.TimeoutExpired as timeout:
         raise CrashError(str(timeout)) from timeout
+    # Text mode would drop carriage returns.
+    return subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode())
 
 
 def parse(text: str) -> Json:
@@ -117,8 +122,12 @@ def errors_of(diagnostics: list[Json]) -> list[Error]:
 @contextmanager
 def folder_of(files: Files) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="planscope-differential-") as name:
-        for path, text in files.items():
-            file = Path(name, path)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(text.encode())
+        write(Path(name), files)
         yield Path(name)
+
+
+def write(folder: Path, files: Files) -> None:
+    for path, text in files.items():
+        file = folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text.encode())

@@ -217,7 +217,6 @@ fn index_key(key: &Value, ty: &Type) -> Result<Value, String> {
 fn by_position(sequence: &Value, key: &Value, is_secret: bool) -> Result<Value, String> {
     let position = key.as_number().map(Number::to_usize);
     let found = match (sequence.ty(), position) {
-        (_, None) => return Ok(unknown_element(sequence, key)),
         (_, Some(position)) if sequence.is_known() => {
             position.and_then(|at| sequence.items().get(at).cloned())
         }

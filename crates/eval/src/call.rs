@@ -109,24 +109,24 @@ impl Evaluator<'_> {
 
     /// The arguments, with a final `list...` spread out. Fails with what stands in the way.
     fn expand<'c>(&mut self, call: &'c syntax::Call) -> Result<Cow<'c, [Expr]>, Value> {
-        let Some((last, leading)) = call.arguments.split_last().filter(|_| call.expands_last) else {
+        let Some((expanded, leading)) = call.arguments.split_last().filter(|_| call.expands_last) else {
             return Ok(Cow::Borrowed(&call.arguments));
         };
         let start = self.errors.len();
-        let list = self.value(last);
+        let list = self.value(expanded);
         let may_be_sequence =
             matches!(list.ty(), Type::Dynamic | Type::List(_) | Type::Set(_) | Type::Tuple(_));
         match list.as_items() {
             _ if self.failed_since(start) => Err(Value::dynamic()),
             Some(items) => {
                 let spread =
-                    items.iter().map(|item| Expr::literal(item.clone().marked(list.marks()), last.span));
+                    items.iter().map(|item| Expr::literal(item.clone().marked(list.marks()), expanded.span));
                 Ok(leading.iter().cloned().chain(spread).collect())
             }
             None if may_be_sequence && !list.is_null() => Err(list),
             None => {
                 let detail = "Only a list, set or tuple that is not null can be spread with \"...\".";
-                Err(self.fail("Invalid expanding argument value", detail, last.span))
+                Err(self.fail("Invalid expanding argument value", detail, expanded.span))
             }
         }
     }

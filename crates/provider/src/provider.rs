@@ -137,7 +137,10 @@ impl Provider {
     }
 
     pub fn validate(&self, schema: &ResourceSchema, config: &Value) -> Vec<Problem> {
-        crate::validate::validate(schema, config)
+        match self.0.origin {
+            Origin::Terraform => terraform::validate(schema, config),
+            _ => crate::validate::validate(schema, config),
+        }
     }
 
     /// Reads the `attributes` of a state file, written when the schema had the version `version`.

@@ -141,16 +141,14 @@ impl Value {
         if has_infinity {
             return Err(ValueError::new("JSON has no way to write an infinite number"));
         }
-        let mut text = String::new();
-        for character in self.to_json().to_string().chars() {
-            match character {
-                '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                    text += &format!("\\u{:04x}", u32::from(character));
-                }
-                _ => text.push(character),
+        let escape = |text: String, character: char| {
+            if text.contains(character) {
+                text.replace(character, &format!("\\u{:04x}", u32::from(character)))
+            } else {
+                text
             }
-        }
-        Ok(text)
+        };
+        Ok(['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(self.to_json().to_string(), escape))
     }
 
     /// JSON as a state file holds it: where `ty` says `any`, the value comes with its type.

@@ -14,12 +14,12 @@ pub fn unify(types: &[Type]) -> Option<Type> {
         return Some(only.clone());
     }
     let accepts_all = |target: &Type| types.iter().all(|ty| is_convertible(ty, target));
-    let typed: Vec<&Type> = types.iter().copied().filter(|ty| **ty != Type::Dynamic).collect();
-    let first = *typed.first()?;
+    let concrete: Vec<&Type> = types.iter().copied().filter(|ty| **ty != Type::Dynamic).collect();
+    let first = *concrete.first()?;
 
-    let same_kind = typed.iter().all(|ty| std::mem::discriminant(*ty) == std::mem::discriminant(first));
+    let same_kind = concrete.iter().all(|ty| std::mem::discriminant(*ty) == std::mem::discriminant(first));
     if same_kind && !first.is_primitive() {
-        if typed.len() < types.len() {
+        if concrete.len() < types.len() {
             return Some(Type::Dynamic);
         }
         if have_one_shape(&types) {
@@ -33,7 +33,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
     if let Some(collection) = unify_structures_with_collections(&types) {
         return Some(collection);
     }
-    let has = |kind: fn(&Type) -> bool| typed.iter().any(|ty| kind(ty));
+    let has = |kind: fn(&Type) -> bool| concrete.iter().any(|ty| kind(ty));
     if has(|ty| matches!(ty, Type::Object(_))) && has(|ty| matches!(ty, Type::Tuple(_))) {
         return None;
     }

@@ -159,7 +159,9 @@ impl<'a> Walk<'a> {
             }))?;
         }
         let problems = instance.provider.provider.validate(instance.schema, &value.unmarked_deep());
-        self.report_problems(&instance.address, Some(instance.form), problems)?;
+        // The provider inside Terraform gives bare errors, which get no place.
+        let form = (!instance.provider.address.source.is_builtin()).then_some(instance.form);
+        self.report_problems(&instance.address, form, problems)?;
         Some(Arguments { value, unknown_blocks })
     }
 

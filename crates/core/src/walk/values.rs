@@ -80,7 +80,12 @@ impl Walk<'_> {
                     "The value does not fit {name}{inside}, declared at {declared}: {}.",
                     error.message
                 );
-                self.fail("Invalid value for input variable", detail, span)
+                // The source line would show the secret.
+                self.fail(
+                    "Invalid value for input variable",
+                    detail,
+                    if variable.sensitive { variable.span } else { span },
+                )
             }
         }
     }

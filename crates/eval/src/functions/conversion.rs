@@ -111,9 +111,9 @@ fn convert_to_constraint(call: &mut Call) -> Outcome {
     let constraint = constraint(call);
     // Unlike a variable's value, this one must fit before its defaults are filled in too.
     let marks = if call.is_secret { Marks::SENSITIVE } else { Marks::empty() };
-    convert(&call.value(0).clone().marked(marks), &constraint.ty).blaming(0)?;
+    let without_defaults = convert(&call.value(0).clone().marked(marks), &constraint.ty).blaming(0)?;
     let converted = constraint.apply(call.value(0)).blaming(0)?;
-    if converted.ty().conforms_to(&call.ty) {
+    if without_defaults.ty().conforms_to(&call.ty) && converted.ty().conforms_to(&call.ty) {
         Ok(converted)
     } else {
         fail("Terraform can't change the element type of a set that holds unknowns while making it a list")

@@ -68,7 +68,7 @@ fn format_list(call: &mut Call) -> Outcome {
         };
         let formatted = format(call.text(0), &row).map_err(|failure| match failure {
             Failure::Argument(_, why) | Failure::Call(why) => format!("for element {index}, {why}").into(),
-            other => other,
+            limit @ Failure::Limit(_) => limit,
         })?;
         bytes += formatted.len();
         allow_text(bytes)?;

@@ -25,6 +25,7 @@ mod templates;
 mod tfvars;
 mod time;
 mod timestamp;
+mod unicode_class;
 mod yaml;
 
 use std::sync::LazyLock;

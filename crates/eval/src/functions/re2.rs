@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use unicode_normalization::char::is_combining_mark;
+use super::unicode_class::UnicodeClass;
 
 /// RE2's own limit.
 const MAX_REPEAT: u32 = 1000;
@@ -31,7 +31,7 @@ pub(super) fn alphabet(pattern: &str, subject: &str) -> String {
 pub(super) fn translate(pattern: &str, alphabet: &str) -> Parsed<Translation> {
     let mut translator = Translator { rest: pattern, alphabet, out: Translation::default() };
     translator.run()?;
-    translator.out.is_approximate |= pattern.contains("(?i") && !pattern.is_ascii() && !alphabet.is_empty();
+    translator.out.is_approximate = pattern.contains("(?i") && !pattern.is_ascii() && !alphabet.is_empty();
     Ok(translator.out)
 }
 
@@ -191,12 +191,12 @@ impl<'a> Translator<'a> {
         } else {
             self.take_while(1, u8::is_ascii)
         };
-        let (is_member, is_exact) =
-            category(name.trim_start_matches('^')).ok_or("there is no such Unicode class")?;
-        self.out.is_approximate |= !is_exact && !self.alphabet.is_empty();
+        let class =
+            UnicodeClass::named(name.trim_start_matches('^')).ok_or("there is no such Unicode class")?;
         let wanted = is_negated == name.starts_with('^');
-        let members =
-            ('\0'..='\x7f').chain(self.alphabet.chars()).filter(|character| is_member(*character) == wanted);
+        let members = ('\0'..='\x7f')
+            .chain(self.alphabet.chars())
+            .filter(|character| class.contains(*character) == wanted);
         // A class may not be empty, and no text holds this noncharacter.
         Ok(Some(members.chain([char::MAX]).map(escaped).collect()))
     }
@@ -248,46 +248,4 @@ fn posix_class(class: &str) -> Parsed<String> {
     } else {
         Err("there is no such [:class:]")
     }
-}
-
-/// Whether a character is in a Unicode class, and whether that answer holds beyond ASCII.
-fn category(name: &str) -> Option<(fn(char) -> bool, bool)> {
-    fn is_letter(c: char) -> bool {
-        c.is_alphabetic() && !c.is_numeric() && !is_combining_mark(c)
-    }
-    fn is_other(c: char) -> bool {
-        !c.is_ascii()
-            && !c.is_alphanumeric()
-            && !c.is_whitespace()
-            && !c.is_control()
-            && !is_combining_mark(c)
-    }
-    Some(match name {
-        "Any" => (|_| true, true),
-        "L" => (is_letter, true),
-        "Lu" => (|c| is_letter(c) && c.is_uppercase(), true),
-        "Ll" => (|c| is_letter(c) && c.is_lowercase(), true),
-        "M" => (is_combining_mark, true),
-        "N" => (char::is_numeric, true),
-        "Z" => (|c| c.is_whitespace() && !c.is_control(), true),
-        "Zs" => (|c| c.is_whitespace() && !c.is_control() && !"\u{2028}\u{2029}".contains(c), true),
-        "Cc" => (char::is_control, true),
-        "C" => (char::is_control, false),
-        "Nd" => (char::is_numeric, false),
-        "Latin" => (|c| is_letter(c) && c < '\u{250}', false),
-        "Common" => (|c| !is_letter(c), false),
-        "P" => (|c| c.is_ascii_punctuation() && !"$+<=>^`|~".contains(c), false),
-        "Pc" => (|c| c == '_', false),
-        "Pd" => (|c| c == '-', false),
-        "Ps" => (|c| "([{".contains(c), false),
-        "Pe" => (|c| ")]}".contains(c), false),
-        "Po" => (|c| "!\"#%&'*,./:;?@\\".contains(c), false),
-        "S" => (|c| "$+<=>^`|~".contains(c) || is_other(c), false),
-        "Sc" => (|c| c == '$', false),
-        "Sk" => (|c| "^`".contains(c), false),
-        "Sm" => (|c| "+<=>|~".contains(c), false),
-        // The remaining categories and scripts have no member in ASCII.
-        _ if name.len() > 1 && name.starts_with(|c: char| c.is_ascii_uppercase()) => (|_| false, false),
-        _ => return None,
-    })
 }

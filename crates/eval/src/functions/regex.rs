@@ -129,9 +129,7 @@ fn compile(call: &Call, source: &str, subject: &str) -> Result<Rc<Pattern>, Fail
         cache.entry(key).or_insert(Rc::new(Pattern { regex, translation })).clone()
     };
     if pattern.translation.is_approximate {
-        call.approximate(
-            "Planscope knows Unicode scripts, symbols and letter case in patterns only for ASCII text.",
-        );
+        call.approximate("With (?i), Planscope ignores the case of ASCII letters only.");
     }
     environment.spend(source.len().saturating_mul(subject.len()) / 256)?;
     Ok(pattern)

@@ -99,9 +99,9 @@ fn format_date(call: &mut Call) -> Outcome {
     let (mut result, mut rest, mut is_quoted) = (String::new(), call.text(0), false);
     while let Some(first) = rest.chars().next() {
         let mut after = &rest[first.len_utf8()..];
-        if rest.starts_with("''") {
+        if let Some(beyond) = rest.strip_prefix("''") {
             result.push('\'');
-            after = &rest[2..];
+            after = beyond;
         } else if first == '\'' {
             is_quoted = !is_quoted;
         } else if is_quoted || !first.is_ascii_alphabetic() {

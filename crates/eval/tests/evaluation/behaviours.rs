@@ -2,7 +2,7 @@
 
 use crate::fixture::{plan, run};
 use planscope_eval::{Phase, evaluate_constant, function_help};
-use planscope_scenario::{Span, Version};
+use planscope_scenario::{Span, Terraform};
 use planscope_syntax::parse_expression;
 
 fn check(source: &str, expected: &str) {
@@ -10,7 +10,7 @@ fn check(source: &str, expected: &str) {
 }
 
 fn apply(source: &str, round: u32) -> String {
-    run(source, Version::LATEST_TERRAFORM, Phase::Apply, round).outcome()
+    run(source, Terraform::LATEST, Phase::Apply, round).outcome()
 }
 
 #[test]
@@ -77,13 +77,13 @@ fn older_versions_neither_refine_nor_short_circuit() {
         (r#""a-${local.string}" == null"#, "unknown(bool)"),
         ("local.bool ? 1 : 1", "unknown(number)"),
     ] {
-        assert_eq!(run(source, Version::new(1, 5, 7), Phase::Plan, 0).outcome(), expected, "{source}");
+        assert_eq!(run(source, Terraform::new(1, 5, 7), Phase::Plan, 0).outcome(), expected, "{source}");
     }
 }
 
 #[test]
 fn validation_checks_references_that_are_never_reached() {
-    let validated = run("[for v in [] : local.missing]", Version::LATEST_TERRAFORM, Phase::Validate, 0);
+    let validated = run("[for v in [] : local.missing]", Terraform::LATEST, Phase::Validate, 0);
     assert_eq!(validated.outcome(), "error: Reference to undeclared local value");
 }
 
@@ -107,7 +107,7 @@ fn says_when_a_result_is_not_terraforms() {
         (r#"abspath("/a")"#, false),
         (r#"pathexpand("~/a")"#, true),
         (r#"textencodebase64("a", "Shift_JIS")"#, true),
-        (r#"regexall("\\p{Greek}", "Ω")"#, true),
+        (r#"regexall("(?i)ω", "Ω")"#, true),
         (r#"regexall("\\pL", "Ω")"#, false),
         (r#"provider::google::region_from_zone("a")"#, true),
     ] {
@@ -126,9 +126,9 @@ fn errors_never_quote_a_sensitive_value() {
         r#"{ for v in [1, 2] : sensitive("hunter2") => v }"#,
         r#"tonumber(sensitive("hunter2"))"#,
         r#"regex(sensitive("hunter2("), "")"#,
-        r#"convert(sensitive({ hunter2 = [] }), map(string))"#,
-        r#"transpose(sensitive({ hunter2 = 1 }))"#,
-        r#"[for k, v in sensitive({ hunter2 = 1 }) : {}[k]]"#,
+        r"convert(sensitive({ hunter2 = [] }), map(string))",
+        r"transpose(sensitive({ hunter2 = 1 }))",
+        r"[for k, v in sensitive({ hunter2 = 1 }) : {}[k]]",
         r#"[for t in ["$${{}[a]}"] : templatestring(t, { a = sensitive("hunter2") })]"#,
     ] {
         let errors = plan(source).errors;

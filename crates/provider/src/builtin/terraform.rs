@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::cloud::Dice;
 use crate::schema::{Attribute, Block, Plugin, Probing, ResourceSchema, SchemaKind};
-use crate::{Planned, Reading};
+use crate::{Planned, Problem, Reading};
 
 pub(crate) fn schemas() -> impl Iterator<Item = ResourceSchema> {
     let optional = |name: &str, ty| Attribute { optional: true, ..Attribute::new(name, ty) };
@@ -41,6 +41,21 @@ pub(crate) fn schemas() -> impl Iterator<Item = ResourceSchema> {
         plugin: Plugin::Framework,
         probing: Probing::Full,
     })
+}
+
+pub(crate) fn validate(schema: &ResourceSchema, config: &Value) -> Vec<Problem> {
+    let computed = schema.block.attributes.iter().filter(|attribute| !attribute.is_argument());
+    let written = computed.filter(|attribute| {
+        schema.kind == SchemaKind::Resource && !config.attribute(&attribute.name).is_null()
+    });
+    let refuse = |Attribute { name, .. }: &Attribute| {
+        Problem::error(
+            format!("{name:?} attribute is read-only"),
+            "Remove it: the provider works it out.",
+            Path::default(),
+        )
+    };
+    written.map(refuse).collect()
 }
 
 pub(crate) fn plan(prior: &Value, proposed: &Value) -> Planned {

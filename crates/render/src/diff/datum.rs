@@ -26,7 +26,9 @@ pub enum Form {
 
 impl Datum {
     pub fn of(value: &Value) -> Self {
-        let form = match value.data() {
+        // Plan JSON says nothing of the marks inside a sensitive value.
+        let content = if value.is_sensitive() { &value.unmarked_deep() } else { value };
+        let form = match content.data() {
             Data::Null(_) => Form::Null,
             Data::Unknown(_) => Form::Unknown,
             Data::Bool(flag) => Form::Bool(*flag),

@@ -52,7 +52,9 @@ impl Code {
     /// The best code with no more than `limit` bits, by package-merge. On a tie the package goes first.
     fn fitting(symbols: &[Symbol], limit: usize) -> Self {
         let mut counts = vec![0; symbols.iter().map(|symbol| symbol.index + 1).max().unwrap_or(0)];
-        symbols.iter().for_each(|symbol| counts[symbol.index] += 1);
+        for symbol in symbols {
+            counts[symbol.index] += 1;
+        }
         let mut leaves: Vec<(usize, usize)> =
             counts.iter().copied().zip(0..).filter(|(count, _)| *count > 0).collect();
         if leaves.len() <= 2 {
@@ -131,7 +133,9 @@ impl BitWriter {
         self.bit_count = self.bytes.len() * 8;
         self.bits(bytes.len(), 16);
         self.bits(!bytes.len(), 16);
-        bytes.iter().for_each(|byte| self.bits((*byte).into(), 8));
+        for byte in bytes {
+            self.bits((*byte).into(), 8);
+        }
     }
 
     pub fn block(&mut self, tokens: &[Token], source: Option<&[u8]>) {
@@ -162,9 +166,13 @@ impl BitWriter {
             self.bits(fitted[0].0.len() - 257, 5);
             self.bits(fitted[1].0.len() - 1, 5);
             self.bits(listed.len() - 4, 4);
-            listed.iter().for_each(|length| self.bits(*length, 3));
+            for length in listed {
+                self.bits(*length, 3);
+            }
             let words = length_code.words();
-            lengths.iter().for_each(|symbol| self.symbol(*symbol, &words));
+            for symbol in &lengths {
+                self.symbol(*symbol, &words);
+            }
             fitted
         } else {
             self.bits(0b010, 3);
@@ -173,7 +181,9 @@ impl BitWriter {
         let [literal_words, distance_words] = codes.each_ref().map(Code::words);
         for (literal, distance) in pairs {
             self.symbol(literal, &literal_words);
-            distance.into_iter().for_each(|distance| self.symbol(distance, &distance_words));
+            if let Some(distance) = distance {
+                self.symbol(distance, &distance_words);
+            }
         }
     }
 

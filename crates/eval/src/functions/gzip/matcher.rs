@@ -24,7 +24,7 @@ struct Index<'a> {
 }
 
 /// Gives `emit` the tokens of each block, and its bytes if Go would still have them in its buffer.
-pub(super) fn for_each_block(input: &[u8], emit: &mut dyn FnMut(&[Token], Option<&[u8]>)) {
+pub(super) fn for_each_block(input: &[u8], emit: &mut impl FnMut(&[Token], Option<&[u8]>)) {
     let mut index = Index { input, latest_by_hash: FxHashMap::default(), earlier: vec![] };
     let (mut tokens, mut block_start, mut buffer_start) = (vec![], 0, 0);
     let (mut position, mut ahead) = (0, None);
