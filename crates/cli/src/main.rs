@@ -3,6 +3,7 @@
 mod arguments;
 mod cut;
 mod disk;
+mod findings;
 mod output;
 mod simulation;
 mod versions;

@@ -7,8 +7,10 @@ use anstream::{AutoStream, ColorChoice};
 use planscope_core::{Run, Step};
 use planscope_render::{Ink, Page, diagnostics_json, plan_json, step_text, validation_json};
 use planscope_scenario::Assumption;
-use planscope_scenario::report::{Finding, FindingLevel, StepKind};
+use planscope_scenario::report::{Finding, StepKind};
 use serde_json::{Value as Json, json};
+
+use crate::findings::write_finding;
 
 pub struct Output<'a> {
     pub run: &'a Run,
@@ -77,28 +79,6 @@ impl Output<'_> {
                 .paint(Ink::Bold, &assumption.subject)
                 .push("\n")
                 .prose("    ", &assumption.message);
-        }
-    }
-}
-
-fn write_finding(page: &mut Page, finding: &Finding) {
-    let (ink, label) = match finding.level {
-        FindingLevel::Error => (Ink::BoldRed, "Planscope found an error: "),
-        FindingLevel::Warning => (Ink::BoldYellow, "Planscope warns: "),
-        FindingLevel::Note => (Ink::BoldCyan, "Planscope notes: "),
-    };
-    page.push("\n")
-        .paint(ink, label)
-        .paint(Ink::Bold, &finding.title)
-        .push(&format!("\n  with {}\n", finding.address));
-    for source in &finding.sources {
-        if let Some(range) = &source.range {
-            page.push(&format!("  on {} line {}: {}\n", range.filename, range.start.line, source.label));
-        }
-    }
-    for (title, paragraphs) in [("Why:", &finding.why), ("What to do:", &finding.advice)] {
-        if !paragraphs.is_empty() {
-            page.push("\n  ").paint(Ink::Bold, title).push("\n").prose("    ", &paragraphs.join("\n\n"));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The one place where the engine's byte positions and a browser's UTF-16 positions meet.
 
 use planscope_core::{Run, Step};
-use planscope_scenario::report::{ChangeNode, Report, SetTrace, Shown};
+use planscope_scenario::report::{ChangeNode, Report, SetTrace, Shown, Source};
 use planscope_scenario::{Range, Scenario, join_path};
 use planscope_syntax::Sources;
 
@@ -34,7 +34,9 @@ pub fn report(scenario: &Scenario, run: &Run, report: &mut Report) {
     }
     for finding in &mut report.findings {
         let editor = Editor::of(scenario, &run.steps[finding.step]);
-        finding.sources.iter_mut().for_each(|source| editor.range(&mut source.range));
+        editor.range(&mut finding.range);
+        editor.links(&mut finding.why);
+        editor.links(&mut finding.chain);
     }
 }
 
@@ -48,6 +50,12 @@ impl<'a> Editor<'a> {
     pub fn of(scenario: &'a Scenario, step: &'a Step) -> Self {
         let root = scenario.revisions.get(step.revision).map_or("", |revision| &revision.root);
         Self { root, sources: &step.config.sources }
+    }
+
+    pub fn links(&self, links: &mut [Source]) {
+        for link in links {
+            self.range(&mut link.range);
+        }
     }
 
     pub fn nodes(&self, nodes: &mut [ChangeNode]) {

@@ -1,5 +1,6 @@
 //! What comes out of a run, ready to draw. A sensitive value appears only in [`Response::State`].
 
+mod assistance;
 mod change;
 mod editor;
 mod finding;
@@ -7,9 +8,10 @@ mod protocol;
 mod set_trace;
 mod timeline;
 
+pub use assistance::{Evaluated, Filled, Fix, Patch, Stub};
 pub use change::{ChangeAction, ChangeNode, NodeKind, ResourceDiff, SchemaFacts, Shown, ShownKind, Source};
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
-pub use finding::{Finding, FindingKind, FindingLevel};
+pub use finding::{Chain, Finding, FindingKind, FindingLevel};
 pub use protocol::{Envelope, PackFile, Request, Response};
 pub use set_trace::{
     Difference, ElementHash, HashPart, Leaf, Pair, PairKind, Pairing, Recipe, SetElement, SetLink, SetRef,

@@ -37,6 +37,11 @@ impl Sources {
         self.files.iter().position(|file| file.name == name).map(|index| FileId(offset(index)))
     }
 
+    /// False for the spans of text that is in no file, such as what is typed in the console.
+    pub fn has(&self, file: FileId) -> bool {
+        (file.0 as usize) < self.files.len()
+    }
+
     pub fn name(&self, file: FileId) -> &str {
         &self.source(file).name
     }

@@ -111,7 +111,7 @@ impl State {
     pub fn show_finding(&mut self, finding: &Finding, revision: usize, kind: StepKind) {
         let plan = if kind == StepKind::Replan { StepKind::Replan } else { StepKind::Plan };
         self.show_stage(revision, plan);
-        let range = finding.sources.iter().find_map(|source| source.range.as_ref());
+        let range = finding.range.as_ref();
         if let Some(range) = range {
             self.reveal(revision, range);
         }

@@ -1,31 +1,37 @@
 use std::fmt::Write;
 
 use insta::assert_snapshot;
-use planscope_scenario::report::Status;
-use planscope_scenario::{Returned, Scenario, Switch};
+use planscope_scenario::report::{Report, Status};
+use planscope_scenario::{Range, Returned, Scenario, Switch};
 
 use crate::configurations::{DYNAMIC_OVER_UNKNOWN, colliding, deferred_read, edited_header, tweaked};
 use crate::{run, scenario};
 
-fn findings(scenario: Scenario) -> String {
-    let (_, report) = run(scenario);
+pub fn printed(report: &Report) -> String {
+    let place = |range: Option<&Range>| {
+        range.map(|range| format!(" [{}:{}]", range.filename, range.start.line)).unwrap_or_default()
+    };
     let mut text = String::new();
     for finding in &report.findings {
-        let step = &report.steps[finding.step].name;
-        writeln!(text, "{:?} in {step}, {}\n{}", finding.level, finding.address, finding.title).unwrap();
-        for (label, lines) in [("why", &finding.why), ("do", &finding.advice)] {
-            for line in lines {
-                writeln!(text, "  {label}: {line}").unwrap();
+        let (step, at) = (&report.steps[finding.step].name, place(finding.range.as_ref()));
+        writeln!(text, "{:?} in {step}, {}{at}\n{}", finding.level, finding.address, finding.title).unwrap();
+        for (label, links) in [("why", &finding.why), ("chain", &finding.chain)] {
+            for link in links {
+                writeln!(text, "  {label}: {}{}", link.label, place(link.range.as_ref())).unwrap();
             }
         }
-        for source in &finding.sources {
-            let place = source.range.as_ref().map(|range| format!("{}:{}", range.filename, range.start.line));
-            writeln!(text, "  at {}: {}", place.unwrap_or_default(), source.label).unwrap();
+        for advice in &finding.advice {
+            writeln!(text, "  do: {advice}").unwrap();
         }
         finding.set.iter().for_each(|set| writeln!(text, "  set: {}", set.path).unwrap());
     }
-    assert!(!text.is_empty(), "no finding after:\n{}", report.steps.last().unwrap().text);
     text
+}
+
+fn findings(scenario: Scenario) -> String {
+    let (_, report) = run(scenario);
+    assert!(!report.findings.is_empty(), "no finding after:\n{}", report.steps.last().unwrap().text);
+    printed(&report)
 }
 
 #[test]

@@ -80,11 +80,11 @@ pub fn finding_card(state: &State, page: &Page, run: &Run, finding: &Finding) ->
     let (shown, revision, kind) = (finding.clone(), step.revision, step.kind);
     let show = page.click(move |state| state.show_finding(&shown, revision, kind));
     let sentence = |text: &String| html! { <li>{ prose(text) }</li> };
-    let sources = finding.sources.iter().map(|source| source_link(page, revision, source));
+    let sources = finding.chain.iter().map(|source| source_link(page, revision, source));
     let body = html! {
         <>
             <p class="subject">{ &finding.address }</p>
-            <ol class="why">{ for finding.why.iter().map(sentence) }</ol>
+            <ol class="why">{ for finding.why.iter().map(|link| sentence(&link.label)) }</ol>
             <div class="actions">
                 { button("button primary", "Show me", show) }
                 if step.status == Status::Error { { failure_actions(state, page, step) } }

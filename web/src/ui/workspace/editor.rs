@@ -102,9 +102,15 @@ fn underlines(run: &Run, file: &File) -> Vec<Diagnostic> {
     let causes = findings.map(|finding| Diagnostic {
         severity: Severity::Warning,
         summary: finding.title.replace('`', ""),
-        detail: finding.why.join(" ").replace('`', ""),
+        detail: finding
+            .why
+            .iter()
+            .map(|link| link.label.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace('`', ""),
         address: None,
-        range: finding.sources.iter().find_map(|source| source.range.clone()),
+        range: finding.range.clone(),
     });
     diagnostics
         .chain(causes)

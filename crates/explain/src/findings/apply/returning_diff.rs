@@ -1,10 +1,12 @@
 //! A plan that is not empty straight after a successful apply.
 
 use planscope_core::{Action, Reason};
-use planscope_scenario::report::{Finding, FindingKind};
+use planscope_scenario::report::FindingKind;
 use planscope_value::{Step, Value};
 
-use super::Draft;
+use crate::chains::Tracer;
+use crate::findings::diagnosis::{Draft, span_of};
+use crate::findings::{Diagnosis, Remedy};
 use crate::history::{History, Moment};
 use crate::leaves::{described, differ_only_in_blanks, differences, is_blank};
 use crate::place::Place;
@@ -12,7 +14,7 @@ use crate::shown::brief;
 use crate::unknowns::Cause;
 use crate::words::listed;
 
-pub fn find(history: History) -> Vec<Finding> {
+pub fn find(history: History) -> Vec<Diagnosis> {
     let change = history.change;
     let is_asked_for = matches!(change.reason, Some(Reason::ReplaceByRequest | Reason::ReplaceByTriggers));
     if is_asked_for || !(change.action == Action::Update || change.action.is_replace()) {
@@ -33,7 +35,7 @@ pub fn find(history: History) -> Vec<Finding> {
     if places.iter().any(is_configured) {
         places.retain(is_configured);
     }
-    places.iter().filter_map(explain).map(|draft| draft.0).collect()
+    places.iter().filter_map(explain).map(Draft::done).collect()
 }
 
 fn is_configured(place: &Place) -> bool {
@@ -63,7 +65,7 @@ fn changed_arguments<'a>(place: Place<'a>, found: &mut Vec<Place<'a>>) {
     }
 }
 
-fn explain(place: &Place) -> Option<Draft> {
+fn explain<'a>(place: &Place<'a>) -> Option<Draft<'a>> {
     let (history, name) = (place.history, &place.path);
     let (read, wanted) = (place.value(Moment::Prior)?, place.value(Moment::Planned)?);
     let cause = place.value(Moment::Config).and_then(|config| Cause::of(history.viewer, config));
@@ -77,21 +79,24 @@ fn explain(place: &Place) -> Option<Draft> {
         if replaces { ", and replaces the resource" } else { "" }
     );
     let mut draft = Draft::about(place, FindingKind::DiffReturns, title);
-    draft.point_at(place, format!("`{name}` never settles"));
-    let ignored =
-        format!("add `{}` to `ignore_changes`, which hides real changes to it too.", place.names.first()?);
+    let outermost = place.names.first()?.to_string();
+    let ignored = format!("add `{outermost}` to `ignore_changes`, which hides real changes to it too.");
 
     if let Some(cause) = &cause {
         draft.blame(Some(cause));
         draft.why(format!("It is unknown again in every plan, so `{name}` always counts as changed."));
         draft.advise("Use a value that the state keeps, such as the attribute of a resource that is replaced only when it should change.");
         draft.advise(format!("Or {ignored}"));
+        draft.chain(Tracer::of_argument(history.viewer, history.change, place.steps()));
+        draft.cure(Some(cause));
+        draft.ignore(history.change, vec![outermost]);
         return Some(draft);
     }
     let lower = |value: &Value| value.as_str().map(str::to_lowercase);
     let (asked, returned) = (brief(wanted), brief(read));
     if was_configured_otherwise(place) {
         draft.why(format!("The configuration gave `{returned}` for the apply, but gives `{asked}` now: it depends on something that the apply itself changed."));
+        draft.chain(Tracer::of_argument(history.viewer, history.change, place.steps()));
         draft.advise("Make it depend only on values that the apply leaves as they are.");
     } else if is_reordered(read, wanted) {
         draft.why(format!("The configuration asks for `{asked}`, and the API returns the same elements in another order: `{returned}`."));
@@ -120,8 +125,17 @@ fn explain(place: &Place) -> Option<Draft> {
         draft
             .advise("Write what the API returns, and check that no other resource manages the same setting.");
     }
-    draft.0.why.extend(place.member.and_then(|member| member.facts().api_note()).map(str::to_owned));
+    if let Some(note) = place.member.and_then(|member| member.facts().api_note()) {
+        draft.why(note);
+    }
+    if let Some(span) =
+        span_of(place).filter(|_| is_configured(place) && !is_blank(read) && !place.is_sensitive())
+    {
+        draft.suggest(Remedy::Write(span, read.clone()));
+    }
+    draft.suggest(Remedy::NewerProvider(history.change.provider.name.to_string()));
     draft.advise(format!("As a last resort, {ignored}"));
+    draft.ignore(history.change, vec![outermost]);
     Some(draft)
 }
 

@@ -4,16 +4,17 @@
 //! that loses something the user wrote is worth a finding.
 
 use planscope_core::invalidities;
-use planscope_scenario::report::{Finding, FindingKind};
+use planscope_scenario::report::FindingKind;
 use planscope_value::{Step, Value};
 
-use super::Draft;
+use crate::findings::Diagnosis;
+use crate::findings::diagnosis::Draft;
 use crate::history::{History, Moment};
 use crate::leaves::{Difference, differences, is_blank};
 use crate::place::Place;
 use crate::shown::brief;
 
-pub fn find(history: History) -> Vec<Finding> {
+pub fn find(history: History) -> Vec<Diagnosis> {
     let Some(stages) = history.stages().filter(|stages| stages.legacy_type_system) else { return vec![] };
     let is_suspect = |(name, configured): &&(_, Value)| {
         let name: &planscope_value::EcoString = name;
@@ -26,7 +27,7 @@ pub fn find(history: History) -> Vec<Finding> {
     let problems = invalidities(&history.change.schema.block, &stages.prior, &stages.config, &stages.planned);
     let is_suspected = |step: &Step| suspects.iter().any(|(name, _)| step.name() == Some(name));
     let problems = problems.iter().filter(|problem| problem.path.first().is_some_and(is_suspected));
-    problems.filter_map(|problem| Some(explain(&Place::root(history).at(&problem.path))?.0)).collect()
+    problems.filter_map(|problem| Some(explain(&Place::root(history).at(&problem.path))?.done())).collect()
 }
 
 /// A quick test that spares most plans the full comparison.
@@ -50,7 +51,7 @@ fn is_lost(configured: &Value, planned: &Value) -> bool {
     configured.is_wholly_known() && !is_blank(configured) && (is_blank(planned) || is_other_number)
 }
 
-fn explain(place: &Place) -> Option<Draft> {
+fn explain<'a>(place: &Place<'a>) -> Option<Draft<'a>> {
     // A write-only argument is meant to be missing from the plan.
     if matches!(place.member, Some(planscope_provider::schema::Member::Attribute(attribute)) if attribute.write_only)
     {
@@ -66,12 +67,10 @@ fn explain(place: &Place) -> Option<Draft> {
     let (configured, planned) = (brief(&configured), brief(&planned));
     let title = format!("The provider plans `{planned}` for `{name}`, not the `{configured}` that you wrote");
     let mut draft = Draft::about(place, FindingKind::InvalidPlanTolerated, title);
-    draft.point_at(place, "the value that is not planned");
     if place.member.is_some_and(|member| member.facts().integer) {
         draft.why("The provider holds this as a whole number, and drops the fraction.");
     }
-    draft.why("A plan must keep what the configuration sets, and Terraform refuses one that does not.");
-    draft.why("This resource type is written with the older plugin SDK, so Terraform only logs a warning (see `TF_LOG=warn`) and goes on.");
+    draft.why("A plan must keep what the configuration sets, but for a resource written with the older plugin SDK, Terraform only logs a warning (see `TF_LOG=warn`).");
     draft.advise(format!(
         "If `{planned}` is what you want, write that; the real object will not get `{configured}`."
     ));

@@ -1,26 +1,26 @@
 //! "Provider produced inconsistent final plan": the plan made again during apply broke the first one's promises.
 
 use planscope_core::{Inconsistency, InconsistencyKind, UnknownBlock};
-use planscope_scenario::report::{Finding, FindingKind};
+use planscope_scenario::report::FindingKind;
 use planscope_value::{Step, Value};
 
-use super::{Draft, uncorrelated};
+use super::uncorrelated;
+use crate::chains::Tracer;
+use crate::findings::diagnosis::{Draft, span_of};
+use crate::findings::{Diagnosis, Remedy};
 use crate::history::{History, Moment};
 use crate::leaves::{described, differences};
 use crate::place::Place;
 use crate::unknowns::Cause;
 use crate::words::{counted, listed};
 
-pub const CHECK: &str =
-    "During apply, Terraform plans each resource again and checks the result against the plan";
-
-pub fn find(history: History) -> Vec<Finding> {
+pub fn find(history: History) -> Vec<Diagnosis> {
     let problems = history.final_plan.map_or(&[][..], |plan| &plan.inconsistencies);
-    problems.chunk_by(|a, b| a.path == b.path).map(|problems| explain(history, problems).0).collect()
+    problems.chunk_by(|a, b| a.path == b.path).map(|problems| explain(history, problems).done()).collect()
 }
 
 /// The problems are all at one path.
-fn explain(history: History, problems: &[Inconsistency]) -> Draft {
+fn explain<'a>(history: History<'a>, problems: &[Inconsistency]) -> Draft<'a> {
     let place = Place::root(history).at(&problems[0].path);
     let grew = problems.iter().find_map(|problem| match problem.kind {
         InconsistencyKind::LengthChanged { planned, actual } => Some((planned, actual)),
@@ -51,39 +51,34 @@ fn explain(history: History, problems: &[Inconsistency]) -> Draft {
     }
 }
 
-fn dynamic_block(place: &Place, block: &UnknownBlock) -> Draft {
+fn dynamic_block<'a>(place: &Place<'a>, block: &UnknownBlock) -> Draft<'a> {
     let (viewer, name) = (place.history.viewer, place.name());
     let (planned, actual) =
         (place.elements(Moment::Planned).len(), place.elements(Moment::FinalPlanned).len());
     let cause = Cause::of(viewer, &block.for_each);
-    let unknown = cause.as_ref().map_or_else(|| "an unknown".to_owned(), |cause| format!("`{}`", cause.name));
     let title = format!(
         "Apply fails: `{name}` was planned with {}, but turns out to have {actual}",
         counted(planned, "element")
     );
     let mut draft = Draft::about(place, FindingKind::SetGrew, title);
-    draft
-        .0
-        .sources
-        .push(viewer.source("this `for_each` is unknown in the plan".to_owned(), Some(block.span)));
+    draft.look_at(Some(block.span));
     draft.blame(cause.as_ref());
-    draft.why(format!(
-        "The `for_each` of `dynamic \"{name}\"` depends on it, so Terraform cannot tell how many blocks there will be, \
-         and plans one placeholder for them all."
-    ));
+    draft.why_at(block.span, format!("That makes the `for_each` of `dynamic \"{name}\"` unknown, so the plan has one placeholder for all its blocks."));
     let made = (actual + 1).saturating_sub(planned);
     let rule =
-        if made == 0 { "the placeholder then matches nothing" } else { "a set may shrink, but never grow" };
-    draft.why(format!("{CHECK}. By then the block makes {}, and {rule}.", counted(made, "element")));
-    draft.advise(format!(
-        "Give `for_each` keys that are known in the plan, such as names or indexes, and use {unknown} only inside `content`."
-    ));
+        if made == 0 { "the placeholder then matches nothing" } else { "a planned set may never grow" };
+    draft.why(format!("At apply it makes {}, and {rule}.", counted(made, "block")));
+    draft.chain(Tracer::of_span(viewer, block.span, &block.for_each));
+    draft.advise(
+        "Give `for_each` keys that are known in the plan, and use the unknown only inside `content`.",
+    );
     draft.advise(format!("Or move these elements out of `{name}` into resources of their own, if the provider has a type for them."));
-    draft.advise_cure(cause.as_ref());
+    draft.suggest(Remedy::KeyByPosition(block.span));
+    draft.cure(cause.as_ref());
     draft
 }
 
-fn new_map_elements(place: &Place, keys: &[&str]) -> Draft {
+fn new_map_elements<'a>(place: &Place<'a>, keys: &[&str]) -> Draft<'a> {
     let (history, name) = (place.history, &place.path);
     let quoted: Vec<_> = keys.iter().map(|key| format!("`{key}`")).collect();
     let gains = if place.is_sensitive() { counted(keys.len(), "key") } else { listed(&quoted) };
@@ -97,29 +92,23 @@ fn new_map_elements(place: &Place, keys: &[&str]) -> Draft {
     let mut feeds = feeds.map(|(sibling, _)| parent.child(&Step::Attribute(sibling.clone())));
     let feed = feeds.find(|feed| feed.value(Moment::Config).is_some_and(|value| !value.is_wholly_known()));
     let cause = feed.as_ref().and_then(|feed| Cause::of(history.viewer, feed.value(Moment::Config)?));
-    match &feed {
-        Some(feed) => {
-            draft.point_at(feed, format!("`{}` holds an unknown", feed.path));
-            draft.blame(cause.as_ref());
-            draft.why(format!(
-                "One unknown makes all of `{}` unknown to the provider, which reads it as empty and plans `{name}` without its keys.",
-                feed.path
-            ));
-        }
-        None => draft.point_at(place, format!("the provider plans `{name}`")),
+    if let Some(feed) = &feed {
+        draft.look_at(span_of(feed));
+        draft.blame(cause.as_ref());
+        draft.why_at(span_of(feed), format!("With one unknown in it, this provider reads all of `{}` as empty, and plans `{name}` without its keys.", feed.path));
+        draft.chain(Tracer::of_argument(history.viewer, history.change, feed.steps()));
     }
     draft.why(format!(
-        "{CHECK}. By then `{name}` has {gains} as well, and a map that was known may not gain keys."
+        "At apply `{name}` has {gains} as well, and a map that was planned as known may not gain keys."
     ));
-    draft.advise(
-        newer_provider(history)
-            .unwrap_or_else(|| format!("Report it to the provider: it should plan `{name}` as unknown.")),
-    );
-    draft.advise_cure(cause.as_ref());
+    if !draft.upgrade_provider(&history.change.provider.name) {
+        draft.advise(format!("Report it to the provider: it should plan `{name}` as unknown."));
+    }
+    draft.cure(cause.as_ref());
     draft
 }
 
-fn other(place: &Place, lengths: Option<(usize, usize)>) -> Draft {
+fn other<'a>(place: &Place<'a>, lengths: Option<(usize, usize)>) -> Draft<'a> {
     let (history, name) = (place.history, &place.path);
     let mut draft = match lengths {
         Some((planned, actual)) => Draft::about(
@@ -136,7 +125,6 @@ fn other(place: &Place, lengths: Option<(usize, usize)>) -> Draft {
             format!("Apply fails: `{name}` is no longer as planned"),
         ),
     };
-    draft.point_at(place, format!("`{name}` changes between plan and apply"));
     let unknown =
         [place, &Place::root(history)].map(|place| Cause::of(history.viewer, place.value(Moment::Config)?));
     let cause = unknown.into_iter().flatten().next();
@@ -147,26 +135,13 @@ fn other(place: &Place, lengths: Option<(usize, usize)>) -> Draft {
     let pair = place.value(Moment::Planned).zip(place.value(Moment::FinalPlanned));
     let changed = pair.map(|(planned, actual)| differences(planned, actual)).unwrap_or_default();
     let changed: Vec<_> = changed.iter().filter(|leaf| !leaf.is_resolution()).map(described).collect();
-    let by_then = if changed.is_empty() { String::new() } else { format!("By then {}. ", listed(&changed)) };
-    draft.why(format!("{CHECK}. {by_then}What the plan showed as known may not change."));
-    draft.advise_cure(cause.as_ref());
-    draft.advise(
-        newer_provider(history).unwrap_or_else(|| {
-            "Apply again: what the failed apply created is known from then on.".to_owned()
-        }),
-    );
+    let by_then = if changed.is_empty() { String::new() } else { format!(", and then {}", listed(&changed)) };
+    draft.why(format!(
+        "Terraform plans again during apply{by_then}. What the plan showed as known may not change."
+    ));
+    if !draft.upgrade_provider(&history.change.provider.name) {
+        draft.advise("Apply again: what the failed apply created is known from then on.");
+    }
+    draft.cure(cause.as_ref());
     draft
-}
-
-fn newer_provider(history: History) -> Option<String> {
-    let (viewer, name) = (history.viewer, &history.change.provider.name);
-    let choice = viewer
-        .run
-        .providers
-        .iter()
-        .find(|choice| choice.revision == viewer.step.revision && choice.name == **name)?;
-    let newest = choice.available.first().filter(|newest| Some(**newest) > choice.version)?;
-    Some(format!(
-        "The fault is the provider's, so try a newer one: pick {name} {newest} to see how it plans this."
-    ))
 }
