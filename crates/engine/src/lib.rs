@@ -5,6 +5,7 @@ mod library;
 mod offer;
 mod report;
 mod session;
+mod sharing;
 mod utf16;
 
 use planscope_provider::pack::Packs;

@@ -1,5 +1,6 @@
 //! The packs at hand: those that were added, and those that a scenario carries.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -28,7 +29,7 @@ impl From<Packs> for Library {
 }
 
 impl Library {
-    pub fn add(&mut self, bytes: Vec<u8>) -> Result<(), PackError> {
+    pub fn add(&mut self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<(), PackError> {
         self.added.insert(Pack::open(bytes)?);
         Ok(())
     }

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use planscope_core::{Run, Step};
-use planscope_scenario::Scenario;
-use planscope_scenario::report::{Request, Response};
+use planscope_scenario::report::{PackFile, Request, Response};
+use planscope_scenario::{Minimising, Scenario};
 use planscope_timeline::{Comparison, contrast};
 
 use crate::editor::Workspace;
 use crate::library::{Library, read_schemas};
 use crate::offer::offer;
+use crate::sharing::{Minimisation, share};
 use crate::{report, utf16};
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub struct Session {
     /// The last run that validated. Its values serve the editor while the text is half typed.
     valid_run: Rc<Run>,
     comparison: Comparison,
+    minimisation: Option<Minimisation>,
 }
 
 impl Session {
@@ -27,6 +29,20 @@ impl Session {
     pub fn handle(&mut self, request: Request) -> Response {
         let response = self.answer(request).unwrap_or_else(Response::Failed);
         self.library.unless_missed(response).unwrap_or_else(Response::NeedPacks)
+    }
+
+    /// Like [`Self::handle`], for a caller that has every pack at hand by the name of its file.
+    pub fn handle_with(&mut self, request: &Request, packs: fn(&str) -> Option<&'static [u8]>) -> Response {
+        loop {
+            let response = self.handle(request.clone());
+            let Response::NeedPacks(needed) = &response else { return response };
+            if !needed
+                .iter()
+                .all(|pack| packs(&pack.file).is_some_and(|bytes| self.library.add(bytes).is_ok()))
+            {
+                return response;
+            }
+        }
     }
 
     fn answer(&mut self, request: Request) -> Result<Response, String> {
@@ -42,6 +58,15 @@ impl Session {
             Request::ReadSchemas(bytes) => Response::Schemas(
                 read_schemas(bytes).map_err(|error| format!("The file cannot be used: {error}."))?,
             ),
+            Request::OpenLink(text) => Response::Link(Box::new(
+                planscope_share::link::open(&text).map_err(|error| error.to_string())?,
+            )),
+            Request::Share(request) => {
+                share(&self.library, *request).map_or_else(Response::NeedPacks, Response::Shared)
+            }
+            Request::Minimise(scenario) => {
+                self.minimise(scenario).map_or_else(Response::NeedPacks, Response::Minimising)
+            }
             Request::Compare(scenario, reach) => {
                 let timeline = self.comparison.advance(&scenario, reach, 1, &mut runner);
                 timeline.map_or_else(Response::NeedPacks, Response::Timeline)
@@ -93,6 +118,14 @@ impl Session {
         let mut report = report::of(&self.run);
         utf16::report(&self.scenario, &self.run, &mut report);
         Response::Report(report)
+    }
+
+    fn minimise(&mut self, scenario: Scenario) -> Result<Minimising, Vec<PackFile>> {
+        let minimisation = match self.minimisation.take().filter(|begun| begun.original == scenario) {
+            Some(begun) => begun,
+            None => Minimisation::start(&self.library, scenario)?,
+        };
+        Ok(self.minimisation.insert(minimisation).advance(&self.library))
     }
 
     fn workspace(&self) -> Workspace<'_> {

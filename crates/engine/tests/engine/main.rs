@@ -6,6 +6,7 @@ mod findings;
 mod hover;
 mod packs;
 mod report;
+mod sharing;
 mod traces;
 
 use planscope_engine::Session;
@@ -14,14 +15,7 @@ use planscope_scenario::{Revision, Scenario};
 
 /// Answers a request, adding the packs that it asks for.
 fn ask(session: &mut Session, request: &Request) -> Response {
-    loop {
-        let response = session.handle(request.clone());
-        let Response::NeedPacks(packs) = response else { return response };
-        for pack in packs {
-            let bytes = planscope_packs::bytes(&pack.file).unwrap().to_vec();
-            assert_eq!(session.handle(Request::AddPack(bytes)), Response::PackAdded);
-        }
-    }
+    session.handle_with(request, planscope_packs::bytes)
 }
 
 /// One revision for each text of `main.tf`.

@@ -11,7 +11,7 @@ use super::{
     ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach, Report, SchemaFacts, SetRef,
     SetTrace, Timeline,
 };
-use crate::{Scenario, Version};
+use crate::{Link, Minimising, Scenario, ShareRequest, Shared, Version};
 
 /// Each request gets one response with the same id, in order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,11 @@ pub enum Request {
     AddPack(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Turns a dropped file, either schema JSON or a pack, into what a scenario can carry.
     ReadSchemas(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// A URL, its fragment, or the text of a scenario file.
+    OpenLink(String),
+    Share(Box<ShareRequest>),
+    /// Makes a few more trials. Send it again until the answer holds the smallest scenario.
+    Minimise(Scenario),
     /// Makes one more run toward a timeline. Send it again until the timeline is complete.
     Compare(Scenario, Reach),
     Contrast(Scenario, [Choice; 2]),
@@ -66,6 +71,9 @@ pub enum Response {
     PackAdded,
     /// Packs in Base64, by provider type.
     Schemas(BTreeMap<String, String>),
+    Link(Box<Link>),
+    Shared(Shared),
+    Minimising(Minimising),
     Timeline(Timeline),
     Contrast(Contrast),
     Offer(Option<Offer>),
