@@ -11,6 +11,7 @@ mod results;
 mod sets;
 mod story;
 mod versions;
+mod visible;
 mod workspace;
 
 use gloo::events::{EventListener, EventListenerOptions};

@@ -41,6 +41,8 @@ pub enum Command {
     },
     /// Run the whole cycle on every version of Terraform and of the providers, and say why the outcome changes
     Versions(crate::versions::Versions),
+    /// Follow one set through the plan and the apply, step by step
+    Trace(crate::trace::Trace),
     /// Make a pack by questioning a provider binary, with no network
     #[cfg(unix)]
     Pack(planscope_probe::PackCommand),

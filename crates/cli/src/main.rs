@@ -6,6 +6,7 @@ mod disk;
 mod findings;
 mod output;
 mod simulation;
+mod trace;
 mod versions;
 
 use std::io::{self, Write};
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
             simulate(&common, &planning, &cycle, StepKind::Replan)
         }
         Ok(Command::Versions(command)) => command.run(),
+        Ok(Command::Trace(command)) => command.run().map(|()| ExitCode::SUCCESS),
         #[cfg(unix)]
         Ok(Command::Pack(command)) => command.run().map(|()| ExitCode::SUCCESS),
         Ok(Command::Cut(command)) => command.run().map(|()| ExitCode::SUCCESS),

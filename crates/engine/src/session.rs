@@ -13,6 +13,9 @@ use crate::offer::offer;
 use crate::sharing::{Minimisation, share};
 use crate::{report, utf16};
 
+/// How many rows each step of a trace brings to the page. Those that need a look come first.
+const TRACE_ROWS: usize = 90;
+
 #[derive(Default)]
 pub struct Session {
     library: Library,
@@ -94,7 +97,7 @@ impl Session {
                 report::remote_object(self.step(step)?, &address).ok_or_else(|| gone(&address))?,
             ),
             Request::Trace(set) => {
-                let trace = planscope_explain::trace(&self.run, &set);
+                let trace = planscope_explain::trace(&self.run, &set, TRACE_ROWS);
                 let mut trace = trace.ok_or_else(|| gone(&format!("set at {}.{}", set.address, set.path)))?;
                 utf16::Editor::of(&self.scenario, self.step(set.step)?).trace(&mut trace);
                 Response::Trace(trace)

@@ -1,7 +1,7 @@
 //! The one place where the engine's byte positions and a browser's UTF-16 positions meet.
 
 use planscope_core::{Run, Step};
-use planscope_scenario::report::{ChangeNode, Report, SetTrace, Shown, Source};
+use planscope_scenario::report::{ChangeNode, Comparison, Report, SetTrace, Shown, Source};
 use planscope_scenario::{Range, Scenario, join_path};
 use planscope_syntax::Sources;
 
@@ -63,19 +63,26 @@ impl<'a> Editor<'a> {
             self.range(&mut node.range);
             node.before.iter_mut().chain(&mut node.after).for_each(|value| self.value(value));
             self.nodes(&mut node.children);
+            node.reading.iter_mut().for_each(|reading| self.nodes(&mut reading.elements));
         }
     }
 
     pub fn trace(&self, trace: &mut SetTrace) {
-        for stage in &mut trace.stages {
-            stage.whole.iter_mut().for_each(|value| self.value(value));
-            for element in &mut stage.elements {
-                self.range(&mut element.range);
-                element.leaves.iter_mut().for_each(|leaf| self.value(&mut leaf.value));
-            }
-            let pairs = stage.pairing.iter_mut().flat_map(|pairing| &mut pairing.pairs);
-            for leaf in pairs.flat_map(|pair| &mut pair.differences) {
-                leaf.from.iter_mut().chain(&mut leaf.to).for_each(|value| self.value(value));
+        for step in &mut trace.steps {
+            self.range(&mut step.range);
+            let Comparison { from, to, rows, .. } = &mut step.elements;
+            from.iter_mut()
+                .chain([to])
+                .flat_map(|column| &mut column.whole)
+                .for_each(|value| self.value(value));
+            for row in rows {
+                for element in row.from.iter_mut().chain(&mut row.to) {
+                    self.range(&mut element.range);
+                    element.leaves.iter_mut().for_each(|leaf| self.value(&mut leaf.value));
+                }
+                for leaf in &mut row.differences {
+                    leaf.from.iter_mut().chain(&mut leaf.to).for_each(|value| self.value(value));
+                }
             }
         }
     }

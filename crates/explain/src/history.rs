@@ -105,6 +105,11 @@ impl<'a> History<'a> {
         self.change.schema.plugin == planscope_provider::schema::Plugin::Sdk
     }
 
+    /// Terraform 0.11 or older.
+    pub fn is_legacy(self) -> bool {
+        self.viewer.step.legacy.is_some()
+    }
+
     pub fn set_ref(self, path: String) -> SetRef {
         SetRef { step: self.step, address: self.change.address.to_string(), path }
     }

@@ -1,14 +1,12 @@
-//! Taking values apart: their leaves, the leaves in which two differ, and a name for an element.
+//! Taking values apart: their leaves, and the leaves in which two differ.
 
 use std::collections::BTreeSet;
 
-use planscope_value::{Data, Step, Value, go_quote};
+use planscope_value::{Data, Marks, Step, Value, go_quote};
 
 use crate::assignment::assign;
-use crate::shown::brief;
-
-/// How many fields an element's label may quote.
-const LABEL_FIELDS: usize = 2;
+pub use crate::labels::labels;
+use crate::shown::{brief, is_hidden};
 
 /// A place where two values differ. A side that lacks the place has none.
 #[derive(Clone, Debug)]
@@ -47,6 +45,20 @@ pub fn is_blank(value: &Value) -> bool {
     }
 }
 
+/// Nothing in it is unknown, sensitive or hidden.
+pub fn is_plain(value: &Value) -> bool {
+    fn hides(value: &Value) -> bool {
+        is_hidden(value) || value.values().any(hides)
+    }
+    value.is_wholly_known() && !value.deep_marks().contains(Marks::SENSITIVE) && !hides(value)
+}
+
+/// The last attribute on a path: `name` for `header[0].name`, and `tags` for `tags["a.b"]`.
+pub fn last_name(path: &str) -> &str {
+    let names = path.split_once("[\"").map_or(path, |(names, _)| names);
+    names.rsplit('.').next().and_then(|name| name.split('[').next()).unwrap_or_default()
+}
+
 /// Whether a field of this name usually tells an element from its neighbours.
 pub fn is_identifying(name: &str) -> bool {
     matches!(name.rsplit('_').next(), Some("name" | "id" | "key" | "sid"))
@@ -63,7 +75,7 @@ pub fn extended(path: &str, step: &Step, position: usize) -> String {
 }
 
 /// Lists of plain values read best on one line, and the inside of a sensitive value is never shown.
-fn is_leaf(value: &Value) -> bool {
+pub fn is_leaf(value: &Value) -> bool {
     value.is_sensitive()
         || value.element_count() == 0
         || (value.as_items().is_some()
@@ -133,38 +145,6 @@ fn compare(path: String, from: Option<&Value>, to: Option<&Value>, found: &mut V
     for (position, item) in left.into_iter().enumerate().filter(|(_, item)| item.is_some()) {
         compare(format!("{path}[{position}]"), item, None, found);
     }
-}
-
-/// For each element, the few fields that best tell it from the others, such as `name = "common"`.
-pub fn labels(elements: &[Value]) -> Vec<String> {
-    let is_telling = |value: &Value| value.is_wholly_known() && !value.is_sensitive() && !is_blank(value);
-    let fields: Vec<Vec<(String, String)>> = (elements.iter().map(leaves))
-        .map(|leaves| leaves.into_iter().filter(|(_, value)| is_telling(value)))
-        .map(|leaves| leaves.map(|(path, value)| (path, brief(value))).collect())
-        .collect();
-    let mut uses = rustc_hash::FxHashMap::<_, usize>::default();
-    for field in fields.iter().flatten() {
-        *uses.entry(field).or_default() += 1;
-    }
-    let label = |(element, fields): (&Value, &Vec<(String, String)>)| {
-        if is_leaf(element) {
-            return brief(element);
-        }
-        let mut ranked: Vec<_> = fields.iter().collect();
-        ranked.sort_by_key(|field| {
-            let (path, text) = field;
-            (uses[field], path.matches('.').count(), !is_identifying(path), text.len())
-        });
-        let enough = if ranked.first().is_some_and(|best| uses[best] == 1) { 1 } else { LABEL_FIELDS };
-        let quoted: Vec<_> =
-            ranked.iter().take(enough).map(|(path, text)| format!("{path} = {text}")).collect();
-        if quoted.is_empty() { brief_blank(element) } else { quoted.join(", ") }
-    };
-    elements.iter().zip(&fields).map(label).collect()
-}
-
-fn brief_blank(element: &Value) -> String {
-    if element.is_wholly_known() { "{}" } else { crate::shown::UNKNOWN }.to_owned()
 }
 
 /// Such as `` `port` goes from `80` to `443` ``.

@@ -2,10 +2,13 @@
 
 mod assignment;
 pub mod chains;
+mod changes;
 mod findings;
 mod history;
+mod labels;
 mod leaves;
 pub mod locate;
+mod pairing;
 mod place;
 mod secrets;
 mod sets;
@@ -15,10 +18,14 @@ mod unknowns;
 pub mod words;
 mod written;
 
+pub use assignment::assign;
+pub use changes::{Comparing, compare_values, output_tree, resource_tree};
 pub use findings::{Diagnosis, Remedy, diagnoses, findings};
-pub use leaves::{differ_only_in_blanks, extended};
+pub use labels::labels;
+pub use leaves::{Difference, differ_only_in_blanks, differences, extended, is_blank};
+pub use pairing::compare_elements;
 pub use secrets::concealed;
 pub use sets::set_links;
-pub use shown::Viewer;
-pub use trace::trace;
+pub use shown::{Viewer, brief, hidden, shown};
+pub use trace::{trace, write_comparison, write_trace};
 pub use written::Written;

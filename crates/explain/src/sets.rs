@@ -8,6 +8,7 @@ use planscope_value::{Data, Path, Step, Type, Value};
 use crate::history::{History, Moment};
 use crate::leaves::{Difference, differences};
 use crate::place::Place;
+use crate::trace::hashed;
 
 /// The outermost sets of the plan at this step that hold something.
 pub fn set_links(run: &Run, step: usize) -> Vec<SetLink> {
@@ -85,6 +86,7 @@ pub fn check_verdict(set: &Place) -> Option<Verdict> {
     let (planned, actual) = (planned.clone().unmarked(), actual.clone().unmarked());
     let passes = match set.member {
         _ if !failed => true,
+        _ if set.history.is_legacy() => !has_mismatched_keys(set),
         Some(Member::Block(nested)) => {
             let holder = Block::new(vec![], vec![nested.clone()]);
             let held = |set: Value| Value::object([(nested.name.clone(), set)]);
@@ -93,6 +95,29 @@ pub fn check_verdict(set: &Place) -> Option<Verdict> {
         _ => elements_correlate(None, &planned, &actual),
     };
     Some(if passes { Verdict::Consistent } else { Verdict::Inconsistent })
+}
+
+/// The reason that Terraform 0.11 or older gives, if the keys of its two diffs differ under the
+/// attribute that this place is in.
+pub fn mismatch<'a>(place: &Place<'a>) -> Option<&'a str> {
+    let mut all = place.history.final_plan?.inconsistencies.iter();
+    all.find(|found| found.path.first() == place.steps().first()).map(|found| found.message.as_str())
+}
+
+/// A planned key with a `~` stands for any other.
+pub fn keys_correlate(planned: &str, actual: &str) -> bool {
+    planned == actual || planned.starts_with('~')
+}
+
+/// The key that the error names may lie in an innocent nested set, so the codes decide for those.
+fn has_mismatched_keys(set: &Place) -> bool {
+    let Some(reason) = mismatch(set) else { return false };
+    if set.outer_set.is_none() {
+        return reason.contains(&format!("{}.", set.name()));
+    }
+    let keys = |moment| hashed(set, moment).into_iter().flat_map(|hashed| hashed.elements).map(|it| it.key);
+    let actual: rustc_hash::FxHashSet<_> = keys(Moment::FinalProposed).collect();
+    keys(Moment::Proposed).any(|planned| !planned.starts_with('~') && !actual.contains(&planned))
 }
 
 /// The planned elements that Terraform shows as removed and added though nothing in them changes,

@@ -10,6 +10,8 @@ use planscope_scenario::{Range, Span};
 use planscope_value::{Data, EcoString, Origin, Value, go_quote};
 
 const SENSITIVE: &str = "(sensitive value)";
+/// Starts with a noncharacter, which Unicode keeps for a program's own use.
+const HIDDEN_PREFIX: &str = "\u{fdd0}hidden ";
 pub const UNKNOWN: &str = "(known after apply)";
 
 /// How many characters of one value a sentence quotes.
@@ -29,10 +31,9 @@ impl Viewer<'_> {
     pub fn shown(self, value: &Value) -> Shown {
         let origin = value.as_unknown().and_then(|unknown| unknown.origin.as_deref()).map(Origin::root);
         Shown {
-            text: line(value, SHOWN_LENGTH),
-            kind: kind(value),
             invented: self.is_invented(value),
             origin: origin.map(|origin| Box::new(self.source(origin.to_string(), origin.span))),
+            ..shown(value)
         }
     }
 
@@ -52,6 +53,24 @@ impl Viewer<'_> {
     pub fn source(self, label: String, span: Option<Span>) -> Source {
         Source { label, range: span.map(|span| self.range(span)) }
     }
+}
+
+/// A value from outside a run.
+pub fn shown(value: &Value) -> Shown {
+    Shown { text: line(value, SHOWN_LENGTH), kind: kind(value), ..Shown::default() }
+}
+
+pub fn shown_by(viewer: Option<Viewer>, value: &Value) -> Shown {
+    viewer.map_or_else(|| shown(value), |viewer| viewer.shown(value))
+}
+
+/// Stands for a value that pasted text leaves out. Two with one `id` are taken to be equal.
+pub fn hidden(id: usize) -> Value {
+    Value::string(format!("{HIDDEN_PREFIX}{id}"))
+}
+
+pub fn is_hidden(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.starts_with(HIDDEN_PREFIX))
 }
 
 /// Whether one of the `pieces` stands in the text as whole words.
@@ -76,7 +95,7 @@ fn holds_any(text: &str, pieces: &BTreeSet<EcoString>) -> bool {
 
 fn kind(value: &Value) -> ShownKind {
     match value.data() {
-        _ if value.is_sensitive() => ShownKind::Sensitive,
+        _ if value.is_sensitive() || is_hidden(value) => ShownKind::Sensitive,
         Data::Null(_) => ShownKind::Null,
         Data::Unknown(_) => ShownKind::Unknown,
         Data::Bool(_) => ShownKind::Bool,
@@ -105,6 +124,7 @@ pub fn brief(value: &Value) -> String {
 fn write_value(text: &mut String, value: &Value, limit: usize) {
     let (open, close) = match value.data() {
         _ if value.is_sensitive() => return text.push_str(SENSITIVE),
+        _ if is_hidden(value) => return text.push_str("(not shown)"),
         Data::Null(_) => return text.push_str("null"),
         Data::Unknown(_) => return text.push_str(UNKNOWN),
         Data::Bool(value) => return text.push_str(if *value { "true" } else { "false" }),

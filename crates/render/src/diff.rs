@@ -8,6 +8,7 @@ mod strings;
 mod values;
 
 use planscope_core::{Action, InstanceAddress, OutputChange, Plan, ResourceChange};
+use planscope_provider::schema::Block;
 use planscope_scenario::report::ChangeAction;
 use planscope_value::{EcoString, Path, Value};
 use rustc_hash::FxHashMap;
@@ -100,6 +101,12 @@ impl Diff {
         let after = if change.action == Action::Forget { &change.before } else { &change.after };
         let (before, after) = (Datum::of(&change.before), Datum::of(after));
         Pair::new(&before, &after).replacing(&change.replace_paths).diff(Guide::Block(&change.schema.block))
+    }
+
+    /// The change from one object to another, either of which may be null.
+    pub fn between(before: &Value, after: &Value, schema: Option<&Block>) -> Self {
+        let (before, after) = (Datum::of(before), Datum::of(after));
+        Pair::new(&before, &after).diff(schema.map_or(Guide::Plain, Guide::Block))
     }
 
     /// What the refresh found in attributes that the planned changes depend on. The rest counts as unchanged.

@@ -2,6 +2,7 @@
 
 mod assistance;
 mod change;
+mod comparison;
 mod editor;
 mod finding;
 mod protocol;
@@ -9,14 +10,16 @@ mod set_trace;
 mod timeline;
 
 pub use assistance::{Evaluated, Filled, Fix, Patch, Stub};
-pub use change::{ChangeAction, ChangeNode, NodeKind, ResourceDiff, SchemaFacts, Shown, ShownKind, Source};
+pub use change::{
+    ChangeAction, ChangeNode, NodeKind, Reading, ResourceDiff, SchemaFacts, Shown, ShownKind, Source,
+};
+pub use comparison::{
+    Column, Comparison, Difference, ElementHash, HashNote, HashPart, InnerHash, Joint, Leaf, Row, SetElement,
+};
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
 pub use finding::{Chain, Finding, FindingKind, FindingLevel};
 pub use protocol::{Envelope, PackFile, Request, Response};
-pub use set_trace::{
-    Difference, ElementHash, HashPart, Leaf, Pair, PairKind, Pairing, Recipe, SetElement, SetLink, SetRef,
-    SetStage, SetStepKind, SetTrace, StageKind, Verdict,
-};
+pub use set_trace::{OuterSet, Recipe, SetLink, SetRef, SetStep, SetStepKind, SetTrace, Verdict, Weight};
 pub use timeline::{
     Choice, Contrast, ContrastStep, Offer, Outcome, OutcomeKind, Reach, Side, Stretch, Timeline, Track,
 };

@@ -104,6 +104,7 @@ impl State {
 
     pub fn show_set(&mut self, set: SetRef) {
         self.view.set = Some(set);
+        self.view.set_step = None;
         self.view.tab = Some(Tab::Sets);
         self.view.jump_to_views = Some(Same::new(()));
     }

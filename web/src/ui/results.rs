@@ -4,6 +4,7 @@ mod changes;
 mod notes;
 mod output;
 mod pipeline;
+mod resource;
 mod tree;
 mod verdict;
 mod what_if;
@@ -102,7 +103,7 @@ fn changes_of(state: &State, page: &Page, shown: &ShownStep) -> Html {
     let key = format!("{}:{}", state.openings, state.view.revision);
     html! {
         <>
-            <changes::Changes {key} page={page.clone()} shown={shown.clone()} {cursor} />
+            <changes::Changes {key} page={page.clone()} shown={shown.clone()} as_terraform={state.view.as_terraform} {cursor} />
             if shown.step().kind == StepKind::Apply { <div class="actions">{ save_state_button(state, page) }</div> }
         </>
     }

@@ -29,7 +29,7 @@ fn steps(state: &State, page: &Page) -> Html {
         let run = state.results.latest.as_ref();
         let replan = run.and_then(|run| run.step(index, StepKind::Replan));
         let mark = if run.is_some_and(|run| run.failed_step(index).is_some()) {
-            html! { <span class="error" role="img" aria-label="fails">{ icon("cross") }</span> }
+            html! { <span class="error" role="img" aria-label="fails">{ icon("alert") }</span> }
         } else if replan.is_some_and(|(_, step)| step.status == Status::Changes) {
             html! { <span class="warning" role="img" aria-label="does not settle">{ icon("loop") }</span> }
         } else {

@@ -4,12 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use planscope_core::{Action, Operation, OutputChange, ResourceChange, Run, Step};
-use planscope_explain::{Viewer, differ_only_in_blanks};
+use planscope_explain::{Viewer, differ_only_in_blanks, output_tree, resource_tree};
 use planscope_render::{Diff, Heading, change_action};
 use planscope_scenario::report::{ChangeNode, Counts, ResourceDiff};
 use planscope_value::Value;
-
-use super::tree;
 
 /// How many resources of a step carry their trees. The page asks for others as it comes to them.
 const EAGER_TREES: usize = 20;
@@ -46,7 +44,7 @@ fn without_blank_drift(change: &ResourceChange) -> Option<ResourceChange> {
 /// The tree of one resource of a step.
 pub fn change_tree(run: &Run, step: &Step, address: &str) -> Option<Vec<ChangeNode>> {
     let change = carried_out(step).into_iter().find(|change| name(change) == address)?;
-    Some(tree::of_resource(Viewer { run, step }, &change))
+    Some(resource_tree(Viewer { run, step }, &change))
 }
 
 pub fn outputs(viewer: Viewer) -> Vec<ChangeNode> {
@@ -55,7 +53,7 @@ pub fn outputs(viewer: Viewer) -> Vec<ChangeNode> {
         if let Some(applied) = &viewer.step.applied {
             output.after = applied.state.outputs.get(&output.name).map_or(Value::NULL, Value::unmarked_deep);
         }
-        let node = tree::of_output(viewer, &Diff::of_output(&output));
+        let node = output_tree(viewer, &Diff::of_output(&output));
         ChangeNode {
             name: output.name.to_string(),
             range: output.span.map(|span| viewer.range(span)),
@@ -135,6 +133,6 @@ fn resource_diff(viewer: Viewer, change: &ResourceChange, heading: Heading, with
         headline: heading.headline,
         reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
         range: change.declaration.as_ref().map(|block| viewer.range(block.span.to(block.body.span))),
-        attributes: with_tree.then(|| tree::of_resource(viewer, change)),
+        attributes: with_tree.then(|| resource_tree(viewer, change)),
     }
 }

@@ -2,7 +2,6 @@
 
 mod changes;
 mod details;
-mod tree;
 
 use planscope_core::{DataRead, Run, Step};
 use planscope_explain::{Viewer, findings, set_links};

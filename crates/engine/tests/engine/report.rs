@@ -2,10 +2,12 @@ use std::fmt::Write;
 
 use planscope_engine::Session;
 use planscope_scenario::Scenario;
-use planscope_scenario::report::{ChangeAction, ChangeNode, NodeKind, Request, Response, Shown, Status};
+use planscope_scenario::report::{
+    ChangeAction, ChangeNode, NodeKind, Request, Response, SetStepKind, Shown, Status,
+};
 
 use crate::configurations::DYNAMIC_OVER_UNKNOWN;
-use crate::traces::trace;
+use crate::traces::{elements, trace};
 use crate::{ask, cursor, run, scenario};
 
 /// The nodes that change, with the line of each.
@@ -150,9 +152,9 @@ output "secret" {
     let mut seen = format!("{report:?}");
     for link in report.steps.iter().flat_map(|step| &step.sets) {
         let trace = trace(&mut session, &link.set);
-        let mut hashes =
-            trace.stages.iter().flat_map(|stage| &stage.elements).filter_map(|element| element.hash.as_ref());
-        assert!(hashes.all(|hash| hash.code.is_none()));
+        let codes =
+            elements(&trace, SetStepKind::Hashing).map(|element| &element.hash.as_ref().unwrap().code);
+        assert_eq!(codes.collect::<Vec<_>>(), [&None]);
         write!(seen, "{trace:?}").unwrap();
     }
     for change in &report.steps[2].changes {

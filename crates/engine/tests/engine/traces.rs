@@ -1,8 +1,8 @@
-use std::fmt::Write;
-
 use insta::assert_snapshot;
 use planscope_engine::Session;
-use planscope_scenario::report::{Request, Response, SetRef, SetTrace, Shown, StageKind, Verdict};
+use planscope_explain::write_trace;
+use planscope_render::Page;
+use planscope_scenario::report::{Request, Response, SetElement, SetRef, SetStepKind, SetTrace, Verdict};
 
 use crate::configurations::{DYNAMIC_OVER_UNKNOWN, colliding, deferred_read, edited_header};
 use crate::{ask, run, scenario};
@@ -15,29 +15,14 @@ pub fn trace(session: &mut Session, set: &SetRef) -> SetTrace {
 }
 
 fn printed(trace: &SetTrace) -> String {
-    let mut text = format!("{} ({:?})\n", trace.set.path, trace.recipe);
-    for (index, stage) in trace.stages.iter().enumerate() {
-        let mark = if index == trace.focus { " (focus)" } else { "" };
-        writeln!(text, "\n{}{mark}: {}", stage.title, stage.sentence).unwrap();
-        for element in stage.elements.iter().filter(|_| !stage.quiet) {
-            let code = element.hash.as_ref().and_then(|hash| hash.code.as_deref()).unwrap_or("-");
-            let line = element.range.as_ref().map_or(0, |range| range.start.line);
-            let merged = element.merged_into.map(|kept| format!(", merged into {kept}")).unwrap_or_default();
-            writeln!(text, "  #{} {code} {} (line {line}{merged})", element.thread, element.label).unwrap();
-        }
-        let Some(pairing) = stage.pairing.as_ref().filter(|_| !stage.quiet) else { continue };
-        writeln!(text, "  against {}: {:?}", trace.stages[pairing.from].title, pairing.verdict).unwrap();
-        for pair in &pairing.pairs {
-            let side = |index: Option<usize>| index.map_or("-".into(), |index| index.to_string());
-            let value = |value: &Option<Shown>| value.as_ref().map_or("-".into(), |value| value.text.clone());
-            let leaves = pair.differences.iter().take(3);
-            let leaves =
-                leaves.map(|leaf| format!("; {} {} -> {}", leaf.path, value(&leaf.from), value(&leaf.to)));
-            let leaves: String = leaves.collect();
-            writeln!(text, "    {} {:?} {}{leaves}", side(pair.from), pair.kind, side(pair.to)).unwrap();
-        }
-    }
-    text
+    let mut page = Page::default();
+    write_trace(page.push(&format!("{:?}, opens at {:?}\n", trace.recipe, trace.focus)), trace);
+    page.finish()
+}
+
+pub fn elements(trace: &SetTrace, kind: SetStepKind) -> impl Iterator<Item = &SetElement> {
+    let steps = trace.steps.iter().filter(move |step| step.kind == kind);
+    steps.flat_map(|step| &step.elements.rows).flat_map(|row| &row.to)
 }
 
 fn of_top_finding(scenario: planscope_scenario::Scenario) -> (Session, SetTrace) {
@@ -64,11 +49,11 @@ fn elements_that_merge() {
 #[test]
 fn a_set_inside_a_set_opens_and_leads_back() {
     let (mut session, outer) = of_top_finding(edited_header());
-    let links = outer.stages[outer.focus].elements.iter().flat_map(|element| &element.sets);
+    let links = elements(&outer, SetStepKind::Plan).flat_map(|element| &element.sets);
     let [link] = links.collect::<Vec<_>>()[..] else { panic!("only one origin has headers") };
     assert_eq!((link.length, link.verdict), (Some(1), Verdict::Changed));
     let inner = trace(&mut session, &link.set);
-    assert_eq!(inner.parent.as_ref(), Some(&outer.set));
+    assert_eq!(inner.trail.iter().map(|outer| &outer.set).collect::<Vec<_>>(), [&outer.set]);
     assert_snapshot!(printed(&outer) + "\n" + &printed(&inner));
 }
 
@@ -94,8 +79,7 @@ resource "aws_security_group" "main" {
 "#;
     let (mut session, report) = run(scenario(&[text]));
     let trace = trace(&mut session, &report.steps[1].sets[0].set);
-    let planned = trace.stages.iter().find(|stage| stage.kind == StageKind::Planned).unwrap();
-    let hashes = planned.elements.iter().map(|element| element.hash.as_ref().unwrap());
+    let hashes = elements(&trace, SetStepKind::Hashing).map(|element| element.hash.as_ref().unwrap());
     let mut hashes: Vec<(String, _)> = hashes
         .map(|hash| (hash.parts.iter().map(|part| &*part.text).collect(), hash.code.as_deref()))
         .collect();

@@ -1,16 +1,21 @@
-//! The codes that the SDK gave the elements.
+//! The strings that the SDK hashed, and what is surprising in them.
 
 use planscope_provider::{HashedElement, HashedSet, Side, UNKNOWN_MARKER, hash_set};
-use planscope_scenario::report::{ElementHash, HashPart, Recipe};
-use planscope_value::{EcoString, Value};
+use planscope_scenario::report::{ElementHash, HashNote, HashPart, InnerHash};
+use planscope_value::{EcoString, Step, Value};
 
+use super::story::At;
 use crate::history::Moment;
 use crate::place::Place;
+use crate::shown::brief;
+
+/// How many elements of a nested set are shown under the part that they feed.
+const INNER_ELEMENTS: usize = 4;
 
 /// The SDK's keys for the set as it is at a proposal or in a state.
 pub fn hashed(set: &Place, moment: Moment) -> Option<HashedSet> {
     let side = if matches!(moment, Moment::Proposed | Moment::FinalProposed) {
-        Side::Configuration
+        Side::configuration(set.history.viewer.step.terraform)
     } else {
         Side::State
     };
@@ -18,71 +23,72 @@ pub fn hashed(set: &Place, moment: Moment) -> Option<HashedSet> {
     hash_set(&set.history.change.schema, &names, &set.value(moment)?.unmarked_deep(), side)
 }
 
-pub fn recipe(set: &Place) -> (Recipe, String) {
-    let all: Vec<_> = [Moment::Prior, Moment::Proposed, Moment::FinalProposed, Moment::Applied]
-        .into_iter()
-        .filter_map(|moment| hashed(set, moment))
-        .collect();
-    let (recipe, note) = if all.is_empty() {
-        (Recipe::NotHashed, "The provider gives these elements no codes: it compares them as whole values.")
-    } else if all.iter().all(|hashed| hashed.is_real) {
-        (
-            Recipe::Real,
-            "The provider joins each element's fields into a string and knows the element by that string's CRC-32. \
-             These are the real provider's codes.",
-        )
-    } else {
-        (
-            Recipe::Assumed,
-            "The provider knows each element by the CRC-32 of a string made from its fields. Its recipe for this \
-             set is not known, so these codes show the principle and may not be the real ones.",
-        )
-    };
-    (recipe, note.to_owned())
-}
-
-/// For each element, its hash, and the element that it merges into.
-pub fn element_hashes(set: &Place, moment: Moment) -> Vec<(Option<ElementHash>, Option<usize>)> {
-    // The provider hashes the proposal only. The configuration and the plan go by that code.
-    let source = match moment {
+/// The provider hashes the proposal only. The configuration and the plan go by that code.
+pub fn hashed_moment(moment: Moment) -> Moment {
+    match moment {
         Moment::Config | Moment::Planned => Moment::Proposed,
         Moment::FinalConfig | Moment::FinalPlanned => Moment::FinalProposed,
         _ => moment,
-    };
-    let Some(hashed) = hashed(set, source) else { return vec![] };
-    let values = set.elements(source);
-    let hash = |position: Option<usize>| {
-        let Some((element, value)) = position.and_then(|at| hashed.elements.get(at).zip(values.get(at)))
-        else {
-            return (None, None);
-        };
-        let merged_into =
-            element.merged_into.filter(|_| !matches!(moment, Moment::Planned | Moment::FinalPlanned));
-        let merged_into = merged_into.and_then(|kept| set.position(moment, set.threads(source)[kept]));
-        (Some(element_hash(set, element, value)), merged_into)
-    };
-    set.counterparts(moment, source).into_iter().map(hash).collect()
+    }
 }
 
-fn element_hash(set: &Place, hashed: &HashedElement, element: &Value) -> ElementHash {
-    if element.is_sensitive() {
+pub fn element_hash(
+    set: &Place,
+    (moment, position): At,
+    hashed: &HashedElement,
+    with_parts: bool,
+) -> ElementHash {
+    if set.is_sensitive() {
         // Even the code would let a short secret be guessed.
-        let text = set.history.viewer.shown(element).text;
-        return ElementHash { parts: vec![HashPart { text, ..HashPart::default() }], code: None };
+        let text = set.value(moment).map(brief).filter(|_| with_parts);
+        let parts = text.map(|text| HashPart { text, ..HashPart::default() });
+        return ElementHash { parts: parts.into_iter().collect(), code: None };
     }
+    let code = Some(hashed.key.to_string());
+    if !with_parts {
+        return ElementHash { parts: vec![], code };
+    }
+    let element = set.child(&Step::Index(set.threads(moment)[position]));
     let part = |part: &planscope_provider::HashPart| {
-        let field = element.get(&part.field);
-        let default = set.block.and_then(|block| block.member(&part.field)?.facts().default.as_ref());
-        let note = match (field, default) {
-            _ if part.text.to_ascii_uppercase().contains(UNKNOWN_MARKER) => {
-                Some("a fixed marker stands in for the unknown")
+        let inner = inner_hashes(&element, moment, part);
+        let digits = part.text.trim_matches(|letter: char| !letter.is_ascii_digit());
+        let note = match &inner[..] {
+            [] => note(&element, moment, part),
+            [only] if only.hash.code.as_ref().is_some_and(|code| code.trim_start_matches('~') == digits) => {
+                Some(HashNote::InnerCode)
             }
-            (Some(field), _) if !field.is_wholly_known() => Some("what is unknown is hashed as empty"),
-            (Some(field), Some(_)) if field.is_null() => Some("not set, so hashed as its default"),
-            (Some(field), None) if field.is_null() => Some("not set, so hashed as its zero value"),
-            _ => None,
+            _ => Some(HashNote::InnerCodes),
         };
-        HashPart { text: part.text.clone(), field: part.field.to_string(), note: note.map(str::to_owned) }
+        HashPart { text: part.text.clone(), field: part.field.to_string(), note, inner }
     };
-    ElementHash { parts: hashed.parts.iter().map(part).collect(), code: Some(hashed.key.to_string()) }
+    ElementHash { parts: hashed.parts.iter().map(part).collect(), code }
+}
+
+fn note(element: &Place, moment: Moment, part: &planscope_provider::HashPart) -> Option<HashNote> {
+    let field = element.value(moment)?.get(&part.field)?;
+    let has_default =
+        || element.block.and_then(|block| block.member(&part.field)?.facts().default.as_ref()).is_some();
+    match field {
+        _ if field.is_null() => Some(if has_default() { HashNote::Default } else { HashNote::Zero }),
+        _ if field.is_wholly_known() => None,
+        _ if part.text.to_ascii_uppercase().contains(UNKNOWN_MARKER) => Some(HashNote::Marker),
+        _ if part.text.contains("${") => Some(HashNote::SourceText),
+        _ => Some(HashNote::UnknownAsEmpty),
+    }
+}
+
+/// The elements of the nested set that a part stands for, if the part is a code and not their text.
+fn inner_hashes(element: &Place, moment: Moment, part: &planscope_provider::HashPart) -> Vec<InnerHash> {
+    let is_code = part.text.trim_end_matches(['-', ';']).parse::<u32>().is_ok();
+    let holds_blocks = |field: &Value| field.items().iter().any(|item| item.as_entries().is_some());
+    if !is_code || !element.value(moment).and_then(|value| value.get(&part.field)).is_some_and(holds_blocks) {
+        return vec![];
+    }
+    let set = element.child(&Step::Attribute(part.field.clone()));
+    let elements = hashed(&set, moment).map(|hashed| hashed.elements).unwrap_or_default();
+    let inner = |(position, hashed)| InnerHash {
+        set: set.history.set_ref(set.path.clone()),
+        hash: element_hash(&set, (moment, position), hashed, true),
+    };
+    elements.iter().enumerate().take(INNER_ELEMENTS).map(inner).collect()
 }

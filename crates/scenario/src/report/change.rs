@@ -47,6 +47,9 @@ pub enum ChangeAction {
 pub struct ChangeNode {
     /// Empty for an element of a list or set.
     pub name: String,
+    /// For one of several objects, the fields that tell it from the others, such as `name = "web"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub kind: NodeKind,
     pub action: ChangeAction,
     /// Left out when nothing changes.
@@ -56,10 +59,14 @@ pub struct ChangeNode {
     pub after: Option<Shown>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub forces_replacement: bool,
+    /// Terraform shows a change, but to the provider there is none. Never said of what is unknown,
+    /// sensitive or hidden.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_noise: bool,
     /// Where the configuration sets it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<Range>,
-    /// The [`SetRef::path`](super::SetRef::path) of the outermost set that this is, or is an element of.
+    /// The [`SetRef::path`](super::SetRef::path) of the outermost set that this is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub set: Option<String>,
     /// For an attribute or block, its names in the schema, such as `origin.custom_header`.
@@ -67,6 +74,24 @@ pub struct ChangeNode {
     pub schema_path: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<ChangeNode>,
+    /// For a set whose removed and added elements can be paired.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<Box<Reading>>,
+}
+
+/// A set's change as it should read. The pairs are Planscope's guess.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// Such as ``1 changed: `domain_name`; 2 unchanged, shown only because `""` became `null` ``.
+    pub summary: String,
+    /// They take the place of the node's children.
+    pub elements: Vec<ChangeNode>,
+}
+
+impl ChangeNode {
+    pub fn readable_children(&self) -> &[Self] {
+        self.reading.as_ref().map_or(&self.children, |reading| &reading.elements)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -125,6 +150,7 @@ pub enum ShownKind {
     /// A list, set, map or object.
     Collection,
     Unknown,
+    /// Or left out of pasted text.
     Sensitive,
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shown;
+use super::Comparison;
 use crate::Range;
 
 /// Names one set of a run.
@@ -11,7 +11,7 @@ pub struct SetRef {
     /// An index into the report's steps: the plan that holds the set.
     pub step: usize,
     pub address: String,
-    /// Such as `ingress` or `origin[1].custom_header`. An index into a set is a [`SetElement::thread`].
+    /// Such as `ingress` or `origin[1].custom_header`. An index into a set names one element in every step.
     pub path: String,
 }
 
@@ -39,15 +39,21 @@ pub enum Verdict {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SetTrace {
     pub set: SetRef,
-    /// The set that holds this one.
-    pub parent: Option<SetRef>,
+    /// The sets around this one, the outermost first.
+    pub trail: Vec<OuterSet>,
     pub recipe: Recipe,
-    /// One sentence on how elements get their codes, and how far those can be trusted.
-    pub recipe_note: String,
-    /// Only the stages that ran, in order.
-    pub stages: Vec<SetStage>,
-    /// The stage to show first: where it went wrong, or else the plan.
-    pub focus: usize,
+    /// Only those that ran, in order.
+    pub steps: Vec<SetStep>,
+    /// The step to show first: where it went wrong, or else the plan.
+    pub focus: SetStepKind,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OuterSet {
+    pub set: SetRef,
+    /// Of the element that the way leads through.
+    pub letter: String,
+    pub label: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,118 +68,43 @@ pub enum Recipe {
     NotHashed,
 }
 
+impl Recipe {
+    /// How far the codes can be trusted.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Real => "These are the strings and codes of the real provider.",
+            Self::Assumed => {
+                "The provider's own recipe for this set is not known. These strings and codes show the \
+                 principle, and the real ones may differ."
+            }
+            Self::NotHashed => "This provider gives elements no codes.",
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SetStage {
-    pub kind: StageKind,
-    /// A column heading, such as `Planned`.
-    pub title: String,
+pub struct SetStep {
+    pub kind: SetStepKind,
+    pub weight: Weight,
     /// What happened to this user's elements here.
     pub sentence: String,
-    /// Nothing happened, so the stage may be folded away.
-    pub quiet: bool,
-    /// Stands in place of the elements when the set is null, unknown or sensitive as a whole.
-    pub whole: Option<Shown>,
-    pub elements: Vec<SetElement>,
-    /// How these elements relate to those of an earlier stage.
-    pub pairing: Option<Pairing>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum StageKind {
-    #[default]
-    Configuration,
-    /// The state before a refresh that changed the set.
-    Stored,
-    /// The state, after any refresh.
-    Prior,
-    Proposed,
-    Planned,
-    /// The configuration again, with the values that the apply made known.
-    FinalConfiguration,
-    /// The plan made again during apply, which Terraform checks against the first.
-    FinalPlan,
-    Applied,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct SetElement {
-    /// The same number marks the same element, or our best guess at it, in every stage.
-    pub thread: usize,
-    /// The few fields that tell it from the others, such as `from_port = 443`.
-    pub label: String,
-    pub leaves: Vec<Leaf>,
-    pub hash: Option<ElementHash>,
-    /// The element of this stage that has the same code, and that the provider keeps instead.
-    pub merged_into: Option<usize>,
-    /// The block or argument that wrote it.
+    /// What happens at this step to any set.
+    pub rule: String,
+    /// The source of what the sentence is about.
     pub range: Option<Range>,
-    /// The sets directly inside it.
-    pub sets: Vec<SetLink>,
+    pub elements: Comparison,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Leaf {
-    /// From the element down, such as `custom_origin_config[0].http_port`; empty in a set of strings.
-    pub path: String,
-    pub value: Shown,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ElementHash {
-    /// Joined, their texts are the string that is hashed.
-    pub parts: Vec<HashPart>,
-    /// The CRC-32 code as it keys the element, with `~` before it if the element holds an unknown.
-    /// None if it was made from a sensitive value.
-    pub code: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct HashPart {
-    pub text: String,
-    /// The field that it came from; empty for punctuation.
-    pub field: String,
-    /// What is surprising about it, such as `stands in for an unknown`.
-    pub note: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pairing {
-    /// An index into the trace's stages: the left-hand column.
-    pub from: usize,
-    pub verdict: Verdict,
-    /// Every element of both stages is in at least one pair.
-    pub pairs: Vec<Pair>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pair {
-    /// An index into the elements of the earlier stage.
-    pub from: Option<usize>,
-    /// An index into the elements of this stage.
-    pub to: Option<usize>,
-    pub kind: PairKind,
-    pub differences: Vec<Difference>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum PairKind {
-    /// Terraform takes the two for the same element.
+pub enum Weight {
+    /// Nothing happened, so the step may be folded away.
+    Quiet,
     #[default]
-    Matched,
-    /// Terraform sees two unrelated elements; they are only Planscope's nearest match.
-    Nearest,
-    /// One side has no counterpart.
-    Alone,
-}
-
-/// A leaf that differs between two elements. A side that lacks it has none.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Difference {
-    pub path: String,
-    pub from: Option<Shown>,
-    pub to: Option<Shown>,
+    Plain,
+    /// What happened here leads to the failure, or loses an element.
+    Cause,
+    Failure,
 }
 
 /// The steps of a trace, in order.
@@ -195,4 +126,28 @@ pub enum SetStepKind {
     FinalPlan,
     Check,
     Result,
+}
+
+impl SetStepKind {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Configuration => "Configuration",
+            Self::State => "State",
+            Self::Refresh => "Refresh",
+            Self::Proposal => "Proposal",
+            Self::Hashing => "Hashing",
+            Self::Diff => "Diff",
+            Self::Plan => "Plan",
+            Self::Reload => "State again",
+            Self::Resolution => "Values known",
+            Self::Rehashing => "Hashing again",
+            Self::FinalPlan => "Final plan",
+            Self::Check => "Check",
+            Self::Result => "Result",
+        }
+    }
+
+    pub fn is_during_apply(self) -> bool {
+        self >= Self::Reload
+    }
 }

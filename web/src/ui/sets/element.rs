@@ -1,164 +1,176 @@
-//! The card of one element in one stage: its fields, the string that is hashed, and its code.
+//! The card of one element: what it holds or how it differs, the string that is hashed, and its code.
 
-use planscope_scenario::report::{
-    ElementHash, HashPart, Leaf, Pair, Recipe, SetElement, SetLink, SetStage, SetTrace, Source,
-};
+use planscope_scenario::report::{Joint, Row, SetElement, SetLink, Shown, ShownKind, Source, Verdict};
 use yew::prelude::*;
 
-use crate::state::Page;
-use crate::ui::parts::{button, count, hint, source_link, span, value};
+use super::comparison::Links;
+use super::hash::Strings;
+use super::{open, set_name};
+use crate::ui::parts::{count, icon, source_link, span, value};
 
-/// As many as `set-pairs.css` has colours for.
-const COLOURS: usize = 7;
-const MAX_LEAVES_IN_SIGHT: usize = 6;
-const MAX_LEAVES: usize = 200;
+const LEAVES_IN_SIGHT: usize = 6;
 const MAX_NESTED_SETS: usize = 12;
+/// A longer path keeps its first name and its last two.
+const MAX_PATH_NAMES: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     From,
     To,
 }
 
-impl Side {
-    pub fn index(self, pair: &Pair) -> Option<usize> {
-        match self {
-            Self::From => pair.from,
-            Self::To => pair.to,
-        }
-    }
+pub struct Card<'a> {
+    pub row: &'a Row,
+    pub element: &'a SetElement,
+    /// Among the elements on its side of the row.
+    pub index: usize,
+    pub side: Side,
+    /// Shown where the columns stand one above the other.
+    pub column: Option<&'a str>,
+    pub links: Option<&'a Links>,
+    pub strings: &'a Strings<'a>,
 }
 
-pub struct Cards<'a> {
-    page: &'a Page,
-    revision: usize,
-    recipe: Recipe,
-    /// The hashed fields; a field's place here gives it one colour in every stage.
-    fields: Vec<&'a str>,
-}
+/// A path, and the value there if there is one.
+type Line<'a> = (&'a str, Option<&'a Shown>);
 
-impl<'a> Cards<'a> {
-    pub fn new(page: &'a Page, revision: usize, trace: &'a SetTrace) -> Self {
-        let hashes = trace.stages.iter().flat_map(|stage| &stage.elements).flat_map(|element| &element.hash);
-        let mut fields = vec![];
-        for field in hashes.flat_map(|hash| &hash.parts).map(|part| top_field(&part.field)) {
-            if !field.is_empty() && !fields.contains(&field) {
-                fields.push(field);
-            }
-        }
-        Self { page, revision, recipe: trace.recipe, fields }
-    }
-
-    pub fn card(&self, stage: &SetStage, index: usize, pairs: &[&Pair], side: Side) -> Html {
-        let element = &stage.elements[index];
-        let own_pairs = pairs.iter().filter(|pair| side.index(pair) == Some(index));
-        let differing: Vec<&str> = own_pairs
-            .flat_map(|pair| &pair.differences)
-            .map(|it| it.path.as_str())
-            .take(MAX_LEAVES)
-            .collect();
-        let title =
-            Source { label: format!("`{}`", element.label.replace('`', "'")), range: element.range.clone() };
-        let merged = element.merged_into.and_then(|kept| stage.elements.get(kept));
+impl Card<'_> {
+    pub fn draw(&self) -> Html {
+        let Self { row, element, .. } = *self;
+        let code = |element: &SetElement| element.hash.as_ref().and_then(|hash| hash.code.clone());
+        let twin = if self.side == Side::From { row.to.first() } else { row.from.first() };
+        let twin = twin.filter(|_| row.joint != Joint::Merged);
+        let is_settled = twin.is_some_and(|twin| code(twin).is_some() && code(twin) == code(element));
+        let string = element.hash.as_ref().filter(|hash| !hash.parts.is_empty() && !is_settled);
+        let is_dropped = row.joint == Joint::Merged && self.index > 0;
+        let shows_differences = if row.joint == Joint::Merged { self.index < 2 } else { string.is_none() };
+        let differences = row.differences.iter().filter(|_| shows_differences).map(|leaf| {
+            (leaf.path.as_str(), if self.side == Side::From { leaf.from.as_ref() } else { leaf.to.as_ref() })
+        });
+        let leaves = element.leaves.iter().map(|leaf| (leaf.path.as_str(), Some(&leaf.value)));
         html! {
-            <div class="element">
-                <header>{ source_link(self.page, self.revision, &title) }</header>
-                { self.leaves(element, &differing) }
-                { element.hash.as_ref().map(|hash| self.hash(hash)) }
-                if let Some(kept) = merged { { hint(&format!("Dropped: `{}` has the same code.", kept.label)) } }
-                if !element.sets.is_empty() {
-                    <div class="chips">{ for element.sets.iter().take(MAX_NESTED_SETS).map(|link| self.nested(link)) }</div>
-                }
+            <div class={classes!("element", is_dropped.then_some("dropped"))}>
+                <header>
+                    { span("letter", &element.letter) }
+                    { self.title() }
+                    if element.is_blamed && self.column.is_none() { { span("tag error", "fails later") } }
+                    if row.joint == Joint::Merged { { span("tag warning", if is_dropped { "dropped" } else { "kept" }) } }
+                    if element.hash.is_some() && string.is_none() {
+                        <code class="code">{ code(element).unwrap_or_else(|| "hidden".into()) }</code>
+                    }
+                    { self.column.map(|column| span("element-column", column)) }
+                </header>
+                { lines(&differences.collect::<Vec<_>>(), true) }
+                { lines(&leaves.collect::<Vec<_>>(), false) }
+                { string.map(|hash| self.strings.draw(hash, twin.and_then(|twin| twin.hash.as_ref()))) }
+                { self.nested() }
             </div>
         }
     }
 
-    /// The fields that differ are in sight, then those that hold something, while there is room.
-    fn leaves(&self, element: &SetElement, differing: &[&str]) -> Html {
-        let differs = |leaf: &Leaf| differing.contains(&leaf.path.as_str());
-        let mut room = MAX_LEAVES_IN_SIGHT.saturating_sub(differing.len());
-        let (in_sight, folded): (Vec<&Leaf>, Vec<&Leaf>) = element.leaves.iter().partition(|leaf| {
-            let is_empty = matches!(leaf.value.text.as_str(), "null" | "[]" | "{}" | "\"\"");
-            let fits = !differs(leaf) && !is_empty && room > 0;
-            room -= usize::from(fits);
-            fits || differs(leaf)
-        });
-        let list = |leaves: &[&Leaf]| {
-            let row = |leaf: &&Leaf| {
-                html! {
-                    <li class={differs(leaf).then_some("differs")}>
-                        if !leaf.path.is_empty() {
-                            <span class="field" data-colour={self.colour(&leaf.path)}>{ &leaf.path }</span>{ span("faint", " = ") }
-                        }
-                        { value(&leaf.value) }
-                    </li>
-                }
-            };
-            html! { <ul class="leaves">{ for leaves.iter().take(MAX_LEAVES).map(row) }</ul> }
+    fn title(&self) -> Html {
+        let label = self.element.label.replace('`', "'").replace("[0].", ".");
+        let title = Source { label: format!("`{label}`"), range: self.element.range.clone() };
+        match self.links {
+            Some(links) => source_link(&links.page, links.revision, &title),
+            None => html! { <span><code>{ label }</code></span> },
+        }
+    }
+
+    /// A pair offers its nested sets once.
+    fn nested(&self) -> Option<Html> {
+        let is_last = self.side == Side::To || self.row.to.is_empty();
+        let links = self.links.filter(|_| is_last && !self.element.sets.is_empty())?;
+        let chip = |link: &SetLink| {
+            let (name, tone) =
+                (set_name(&link.set), (link.verdict == Verdict::Inconsistent).then_some("error"));
+            html! {
+                <button class={classes!("nested", tone)} aria-label={format!("Open {name} of element {}", self.element.letter)}
+                    title={link.set.path.clone()} onclick={open(&links.page, &link.set, Some(links.step))}>
+                    <code>{ name }</code>{ link.length.map_or("?".to_owned(), |length| length.to_string()) }{ icon("right") }
+                </button>
+            }
         };
+        Some(html! {
+            <footer>{ span("faint", "Sets inside") }{ for self.element.sets.iter().take(MAX_NESTED_SETS).map(chip) }</footer>
+        })
+    }
+}
+
+/// The first few are in sight. Of an element's own leaves, those are its unknowns and then what is not blank.
+fn lines(all: &[Line], are_differences: bool) -> Html {
+    let rank = |(_, value): &Line| match value {
+        Some(value) if !are_differences && value.kind != ShownKind::Unknown => {
+            1 + u8::from(nothing(value).is_some())
+        }
+        _ => 0,
+    };
+    let (mut is_in_sight, mut room) = (vec![all.len() <= LEAVES_IN_SIGHT + 1; all.len()], LEAVES_IN_SIGHT);
+    for wanted in 0..3 {
+        for index in (0..all.len()).filter(|index| rank(&all[*index]) == wanted).take(room) {
+            is_in_sight[index] = true;
+            room -= 1;
+        }
+    }
+    let those =
+        |wanted| all.iter().zip(&is_in_sight).filter(move |(_, is)| **is == wanted).map(|(line, _)| *line);
+    let folded: Vec<_> = those(false).collect();
+    let noun = if are_differences { "more difference" } else { "more field" };
+    html! {
+        <>
+            if !all.is_empty() { { list(&those(true).collect::<Vec<_>>(), are_differences) } }
+            if !folded.is_empty() {
+                <details><summary>{ count(folded.len(), noun) }</summary>{ list(&folded, are_differences) }</details>
+            }
+        </>
+    }
+}
+
+/// Leaves with one parent stand under it, so that a deep path is spelled once.
+fn list(lines: &[Line], are_differences: bool) -> Html {
+    let leaf = |(path, shown): &Line| {
+        let name = split(path).1;
+        html! {
+            <li class={are_differences.then_some("differs")}>
+                if !name.is_empty() { { name }{ span("faint", " = ") } }
+                { shown.map_or_else(|| span("nothing", "absent"), value) }
+                { shown.and_then(nothing).filter(|_| are_differences).map(|words| html! { <>{ " " }{ span("nothing", words) }</> }) }
+            </li>
+        }
+    };
+    let run = |run: &[Line]| {
+        let parent = split(run[0].0).0;
         html! {
             <>
-                { list(&in_sight) }
-                if !folded.is_empty() {
-                    <details><summary>{ count(folded.len(), "more field") }</summary>{ list(&folded) }</details>
-                }
+                if !parent.is_empty() { <p class="parent" title={parent.to_owned()}>{ shortened(parent) }</p> }
+                <ul class={classes!("leaves", (!parent.is_empty()).then_some("inside"))}>{ for run.iter().map(leaf) }</ul>
             </>
         }
-    }
-
-    fn hash(&self, hash: &ElementHash) -> Html {
-        let part = |part: &HashPart| {
-            let title = Some(part.field.clone()).filter(|field| !field.is_empty());
-            html! { <span data-colour={self.colour(&part.field)} {title}>{ part.text.replace('\n', "↵") }</span> }
-        };
-        let label = if self.recipe == Recipe::Real { "CRC-32" } else { "Illustrative code" };
-        html! {
-            <div class="hash">
-                { span("hash-label", "Hashed") }
-                <code class="hashed">{ for hash.parts.iter().map(part) }</code>
-                { span("hash-label", label) }
-                <code class="code">{ hash.code.as_deref().unwrap_or("(sensitive)") }</code>
-                { notes(hash) }
-            </div>
-        }
-    }
-
-    fn nested(&self, link: &SetLink) -> Html {
-        let set = link.set.clone();
-        let name = set.path.rsplit('.').next().unwrap_or_default();
-        let size = link.length.map_or("unknown".to_owned(), |length| length.to_string());
-        button(
-            "tag accent",
-            &format!("{name} ({size}) ›"),
-            self.page.click(move |state| state.show_set(set.clone())),
-        )
-    }
-
-    fn colour(&self, path: &str) -> Option<String> {
-        self.fields
-            .iter()
-            .position(|field| *field == top_field(path))
-            .map(|index| (index % COLOURS).to_string())
-    }
-}
-
-/// Each note once, after the first few fields that it is about.
-fn notes(hash: &ElementHash) -> Html {
-    let mut notes: Vec<(&str, Vec<&str>)> = vec![];
-    for (note, field) in hash.parts.iter().filter_map(|part| Some((part.note.as_deref()?, &*part.field))) {
-        match notes.iter_mut().find(|(known, _)| *known == note) {
-            Some((_, fields)) if fields.len() >= MAX_LEAVES_IN_SIGHT || fields.contains(&field) => {}
-            Some((_, fields)) => fields.push(field),
-            None => notes.push((note, vec![field])),
-        }
-    }
-    let line = |(note, fields): &(&str, Vec<&str>)| match fields[..] {
-        [""] => hint(note),
-        _ => hint(&format!("`{}`: {note}", fields.join("`, `"))),
     };
-    notes.iter().take(MAX_LEAVES_IN_SIGHT).map(line).collect()
+    lines.chunk_by(|a, b| split(a.0).0 == split(b.0).0).map(run).collect()
 }
 
-fn top_field(path: &str) -> &str {
-    path.split(['.', '[']).next().unwrap_or_default()
+/// The parent's path and the leaf's name. A map's key may hold dots.
+fn split(path: &str) -> (&str, &str) {
+    let names = path.split_once("[\"").map_or(path, |(names, _)| names);
+    names.rfind('.').map_or(("", path), |dot| (&path[..dot], &path[dot + 1..]))
+}
+
+fn shortened(path: &str) -> String {
+    let names: Vec<_> = path.split('.').map(|name| name.strip_suffix("[0]").unwrap_or(name)).collect();
+    match &names[..] {
+        [first, .., before, last] if names.len() > MAX_PATH_NAMES => {
+            format!("{first} › … › {before} › {last}")
+        }
+        _ => names.join(" › "),
+    }
+}
+
+/// Which kind of nothing a value is, since they look alike and Terraform tells them apart.
+fn nothing(value: &Shown) -> Option<&'static str> {
+    match value.text.as_str() {
+        "null" => Some("not set"),
+        "\"\"" | "[]" | "{}" => Some("set, but empty"),
+        _ => None,
+    }
 }
