@@ -6,6 +6,7 @@ use std::rc::Rc;
 use ecow::EcoString;
 use planscope_provider::schema::ResourceSchema;
 use planscope_scenario::report::{Counts, DataSource};
+use planscope_scenario::{Behaviour, Terraform};
 use planscope_syntax::Span;
 use planscope_value::{Path, Value};
 
@@ -321,11 +322,12 @@ impl std::fmt::Display for CheckSubject {
 
 impl Plan {
     /// Whether applying it would do anything, to an object, an output or the state alone.
-    pub fn has_changes(&self) -> bool {
+    pub fn has_changes(&self, terraform: Terraform) -> bool {
         let acts = |change: &ResourceChange| {
             change.action != Action::NoOp || change.previous_address.is_some() || change.importing.is_some()
         };
-        self.changes.iter().any(acts) || self.outputs.iter().any(|output| output.action != Action::NoOp)
+        let outputs_change = self.outputs.iter().any(|output| output.action != Action::NoOp);
+        self.changes.iter().any(acts) || (outputs_change && terraform.has(Behaviour::OutputChangesArePlanned))
     }
 
     pub fn counts(&self) -> Counts {

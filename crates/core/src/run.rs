@@ -78,7 +78,9 @@ impl Step {
     pub fn status(&self) -> Status {
         match (self.kind, &self.plan) {
             _ if self.diagnostics.iter().any(Diagnostic::is_error) => Status::Error,
-            (StepKind::Plan | StepKind::Replan, Some(plan)) if plan.has_changes() => Status::Changes,
+            (StepKind::Plan | StepKind::Replan, Some(plan)) if plan.has_changes(self.terraform) => {
+                Status::Changes
+            }
             (StepKind::Plan | StepKind::Replan, _) => Status::Empty,
             (StepKind::Validate | StepKind::Apply, _) => Status::Ok,
         }

@@ -293,6 +293,10 @@ impl FrameScope<'_> {
     fn terraform(&self, name: &str) -> Result<Value, Diagnostic> {
         match name {
             "workspace" => Ok(self.workspace.into()),
+            _ if let Some(behaviour) = self.environment.version.lacks_syntax("terraform", name) => {
+                let detail = self.environment.version.where_to_find(behaviour, &format!("terraform.{name}"));
+                Err(Diagnostic::error(r#"Invalid "terraform" attribute"#, detail))
+            }
             "applying" => Ok(Value::bool(self.environment.phase == Phase::Apply).marked(Marks::EPHEMERAL)),
             _ => {
                 let detail = "`terraform` has only `workspace` (once called `env`) and `applying`.";

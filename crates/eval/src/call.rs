@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use planscope_scenario::Span;
+use planscope_scenario::{Behaviour, Span};
 use planscope_syntax::{self as syntax, Accessor, Expr, ExprKind, TemplatePart, did_you_mean};
 use planscope_value::{Marks, Origin, Path, Type, Value, convert, eco_format};
 
@@ -70,7 +70,18 @@ impl Evaluator<'_> {
             self.fail("Function calls not allowed", "Only a constant value can stand here.", span);
             return None;
         }
-        if let Some(function) = functions::built_in(name.strip_prefix("core::").unwrap_or(name)) {
+        let (terraform, plain_name) = (self.environment.version, name.strip_prefix("core::").unwrap_or(name));
+        // A release that knows no namespaces stops reading at the first colon.
+        let lacking = if name.contains("::") && !self.has(Behaviour::ProviderFunctions) {
+            Some(("Missing newline after argument", Behaviour::ProviderFunctions))
+        } else {
+            terraform.lacks_function(plain_name).map(|behaviour| ("Call to unknown function", behaviour))
+        };
+        if let Some((summary, behaviour)) = lacking {
+            self.fail(summary, terraform.where_to_find(behaviour, &format!("{name}()")), call.name_span);
+            return None;
+        }
+        if let Some(function) = functions::built_in(plain_name) {
             return Some(function);
         }
         let Some((namespace, short_name)) = name.rsplit_once("::") else {
@@ -189,7 +200,11 @@ impl Evaluator<'_> {
         if let Some(result_type) = function.result_type {
             call.ty = result_type(&mut call)?;
         }
-        let mut result = if is_unknown || is_pending { call.unknown() } else { (function.body)(&mut call)? };
+        let mut result = if is_unknown || is_pending {
+            call.unknown()
+        } else {
+            functions::departure(function, &mut call).unwrap_or_else(|| (function.body)(&mut call))?
+        };
         self.environment.spend(result.element_count())?;
         if !function.has(Trait::MAY_BE_NULL) {
             result = result.refined_not_null();

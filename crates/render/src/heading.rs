@@ -2,6 +2,7 @@
 
 use planscope_core::{Action, InstanceKey, Reason, ResourceChange};
 use planscope_scenario::report::ChangeAction;
+use planscope_scenario::{Behaviour, Terraform};
 use planscope_value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +58,18 @@ impl Heading {
             }),
         ];
         Self { subject, headline, notes: notes.into_iter().flatten().collect() }
+    }
+
+    /// With only the notes that an earlier release would give.
+    pub(crate) fn in_release(mut self, change: &ResourceChange, terraform: Terraform) -> Self {
+        match change.action {
+            Action::Delete if !terraform.has(Behaviour::DeletionReasons) => self.notes.clear(),
+            Action::Read if !terraform.has(Behaviour::ReadReasons) => {
+                self.notes = because(change, Reason::ReadBecauseConfigUnknown).into_iter().collect();
+            }
+            _ => {}
+        }
+        self
     }
 
     pub fn of_drift(change: &ResourceChange) -> Self {

@@ -38,6 +38,7 @@ impl Page {
             self.push(&legacy.text);
             return;
         }
+        self.terraform = step.terraform;
         let failed = step.status() == Status::Error;
         match (&step.plan, &step.applied) {
             (Some(plan), Some(applied)) => self.apply(plan, applied, failed),

@@ -7,7 +7,8 @@ pub struct BehaviourRow {
     pub era: Era,
     /// The built-in functions that exist only with it, separated by spaces.
     pub functions: &'static str,
-    /// The blocks and arguments that exist only with it, such as `variable.nullable`, separated by spaces.
+    /// What may be written only with it, separated by spaces. The reader of modules refuses those that have a
+    /// dot, such as `variable.nullable` or the top-level `.moved`, by this table alone.
     pub syntax: &'static str,
     /// For a row that changes only the wording of the output, and no outcome: what is printed.
     pub prints: &'static str,
@@ -56,13 +57,13 @@ macro_rules! behaviours {
 
 behaviours! {
     // The engine of 0.6 to 0.11.
-    IgnoreChanges since (0, 6, 10)
+    IgnoreChanges since (0, 6, 10) syntax "ignore_changes"
         "A `lifecycle` block may have `ignore_changes`.",
     BooleansAsWords since (0, 6, 16)
         prints "Booleans in a diff as `true` and `false`, not `1` and `0`.",
     ListsAndMaps since (0, 7, 0) functions "distinct merge sort"
         "Variables and outputs may be lists and maps, and are indexed with brackets.",
-    DataSources since (0, 7, 0)
+    DataSources since (0, 7, 0) syntax "data"
         "There are data sources.",
     ProvisionalKeysMatchByPrefix since (0, 7, 0)
         "When an apply checks its diff against the plan's, a set element marked `~` stands for any elements.",
@@ -74,15 +75,15 @@ behaviours! {
         "A set element's code is marked `~`, as provisional, when an unknown is anywhere inside it, and not only in its own fields.",
     OnlyChangesForceNew since (0, 8, 0)
         "An argument that forces a new resource does so only if its value changes, not whenever its set has a diff.",
-    Conditionals since (0, 8, 0)
+    Conditionals since (0, 8, 0) syntax "?"
         "Interpolations have conditionals, comparisons and operator precedence.",
-    TerraformBlock since (0, 8, 0)
+    TerraformBlock since (0, 8, 0) syntax "terraform"
         "There is a `terraform` block, with `required_version`.",
     ReplacementMayLapse since (0, 8, 7)
         "An apply may drop a planned replacement that rested only on unknown values or on an emptied collection.",
     CountReadsResources since (0, 9, 0)
         "`count` may refer to resources, data sources and modules.",
-    Environments since (0, 9, 0)
+    Environments since (0, 9, 0) syntax "env"
         "`terraform.env` names the current environment.",
     UnknownListForcesNew since (0, 9, 4)
         "An unknown list plans a replacement if a change to that list would force one.",
@@ -92,9 +93,9 @@ behaviours! {
         "Providers are released apart from Terraform, with versions of their own.",
     ValidateUsesProviders since (0, 10, 0)
         "`terraform validate` evaluates expressions and checks provider schemas, which only the plan did before.",
-    Workspaces since (0, 10, 0)
+    Workspaces since (0, 10, 0) syntax "workspace"
         "`terraform.workspace` names the current workspace.",
-    Locals since (0, 10, 3)
+    Locals since (0, 10, 3) syntax "locals"
         "There are local values.",
     OutputErrorsFail since (0, 11, 0)
         "An error in an output fails the run, and is no longer ignored.",
@@ -170,6 +171,18 @@ behaviours! {
         "The language is HCL 2, with typed values and expressions outside strings.",
 
     // Planning.
+    OutputChangesArePlanned since (0, 13, 0)
+        "A change to an output alone counts as a change, and the plan shows it.",
+    DependsOnWaitsOnlyForChanges since (0, 13, 0)
+        "A data source with `depends_on` is put off until apply only if what it names has changes, and not in every plan.",
+    IgnoredKeysMayBeAbsent since (0, 14, 0)
+        "`ignore_changes` keeps a map's key even when the configuration no longer has it.",
+    SensitiveOutputsMustSaySo since (0, 14, 0)
+        "A root output that holds something sensitive must have `sensitive = true`.",
+    ImpliedMovesArePlanned since (1, 1, 0)
+        "When a resource gains or loses `count`, the plan shows the move of its first instance as a change.",
+    RemovedForgetsByDefault tofu (1, 7, 0)
+        "A `removed` block leaves the remote object alone, unless it says `destroy = true`.",
     RefreshNormalisesBlocks since (1, 4, 0)
         "After a refresh, a null list or set of blocks becomes an empty one.",
     SetElementsMatchByConfiguredLeaves since (1, 4, 0)
@@ -180,4 +193,160 @@ behaviours! {
         "An unknown value can still be known not to be null, or to have a prefix, a range or a length.",
     ShortCircuitOperators since (1, 12, 0) tofu (1, 10, 0)
         "`&&` and `||` ignore errors on one side when the other side decides the result.",
+
+    // Blocks and arguments.
+    ResourceForEach since (0, 12, 6) syntax "resource.for_each data.for_each"
+        "A resource may have `for_each`.",
+    ExperimentsArgument since (0, 12, 18) syntax "terraform.experiments"
+        "A `terraform` block may have `experiments`.",
+    Experiments since (0, 12, 0) until (1, 3, 0) syntax "experiments"
+        "A module may turn on experiments.",
+    ValidationExperiment since (0, 12, 20) until (0, 13, 0) syntax "variable_validation"
+        "The experiment `variable_validation` allows `validation` blocks.",
+    ValidationBlocks since (0, 12, 20) syntax "variable.validation"
+        "`validation` blocks are known, at first as an experiment.",
+    VariableValidation since (0, 13, 0) syntax "validation"
+        "A variable may have `validation` blocks.",
+    ModuleRepetition since (0, 13, 0) syntax "module.count module.for_each module.depends_on"
+        "A module call may have `count`, `for_each` and `depends_on`.",
+    ProviderMeta since (0, 13, 0) syntax "terraform.provider_meta"
+        "A `terraform` block may have `provider_meta`.",
+    DestroyProvisionersReadAnything until (0, 13, 0) syntax "provisioner"
+        "A provisioner that runs on destroy may refer to other values than `self`.",
+    SensitiveVariables since (0, 14, 0) syntax "variable.sensitive"
+        "A variable may be `sensitive`.",
+    OptionalAttributesExperiment since (0, 14, 0) until (1, 3, 0) syntax "module_variable_optional_attrs"
+        "The experiment `module_variable_optional_attrs` allows `optional()` in a type.",
+    QuotedTypes until (0, 15, 0) syntax "type"
+        "A variable's type may be written as `\"string\"`, `\"list\"` or `\"map\"`.",
+    IgnoreChangesWildcard until (0, 15, 0) syntax "ignore_changes"
+        "`ignore_changes = [\"*\"]` ignores every change.",
+    MovedBlocks since (1, 1, 0) syntax ".moved variable.nullable terraform.cloud"
+        "There are `moved` and `cloud` blocks, and a variable may have `nullable`.",
+    Conditions since (1, 2, 0)
+        syntax "lifecycle.precondition lifecycle.postcondition output.precondition lifecycle.replace_triggered_by data.lifecycle"
+        "There are preconditions, postconditions and `replace_triggered_by`.",
+    FreeErrorMessages since (1, 2, 0) syntax "error_message"
+        "An `error_message` may be any expression, and need not be a sentence.",
+    OptionalAttributes since (1, 3, 0) syntax "optional"
+        "An object type may have `optional()` attributes.",
+    BuiltInResource since (1, 4, 0) syntax "type.terraform_data"
+        "There is a resource type that needs no provider, `terraform_data`.",
+    ImportAndCheckBlocks since (1, 5, 0) syntax ".import .check"
+        "There are `import` and `check` blocks.",
+    ComputedImportIds since (1, 6, 0) tofu (1, 6, 0) syntax "id"
+        "The `id` of an `import` block may be an expression.",
+    RemovedBlocks since (1, 7, 0) tofu (1, 7, 0) syntax ".removed import.for_each"
+        "There are `removed` blocks, and an `import` block may have `for_each`.",
+    ComputedImportKeys since (1, 7, 0) tofu (1, 7, 0) syntax "to"
+        "The keys in the `to` of an `import` block may be expressions.",
+    RemovedLifecycle since (1, 7, 0) tofu (1, 10, 0) syntax "removed.lifecycle"
+        "A `removed` block may have a `lifecycle`.",
+    RemovedProvisioners since (1, 9, 0) tofu (1, 10, 0) syntax "removed.provisioner removed.connection"
+        "A `removed` block may have provisioners.",
+    ValidationUsesOtherValues since (1, 9, 0) tofu (1, 9, 0) syntax "condition"
+        "A variable's validation may refer to other values.",
+    EphemeralValues since (1, 10, 0) tofu (1, 11, 0) functions "ephemeralasnull"
+        syntax ".ephemeral variable.ephemeral output.ephemeral terraform.applying"
+        "There are ephemeral resources, variables and outputs, with `ephemeralasnull` and `terraform.applying`.",
+    ImportByIdentity since (1, 12, 0) tofu (1, 12, 0) syntax "import.identity"
+        "An `import` block may name its object by `identity`.",
+    Actions since (1, 14, 0) syntax ".action lifecycle.action_trigger"
+        "There are `action` blocks.",
+    Deprecations since (1, 15, 0) tofu (1, 10, 0) syntax "variable.deprecated output.deprecated"
+        "A variable or an output may be `deprecated`.",
+    TypedOutputs since (1, 15, 0) syntax "output.type"
+        "An output may have a `type`.",
+    ConstVariables since (1, 15, 0) tofu (1, 12, 0) syntax "variable.const"
+        "A variable may be `const`.",
+    ComputedModuleSources since (1, 15, 0) tofu (1, 8, 0) syntax "source"
+        "A module's `source` and `version` may use variables and local values.",
+    EveryVariableIsConst tofu (1, 8, 0) syntax "const"
+        "A module's `source` may use any variable whose value is known before the plan.",
+    TofuFiles tofu (1, 8, 0) syntax "tofu"
+        "Files that end in `.tofu` are read, in place of a `.tf` file of the same name.",
+    StateEncryption tofu (1, 7, 0) syntax "terraform.encryption"
+        "A `terraform` block may have `encryption`.",
+    ProviderForEach tofu (1, 9, 0) syntax "for_each"
+        "A `provider` block may have `for_each`.",
+    Enabled tofu (1, 11, 0) syntax "lifecycle.enabled"
+        "A `lifecycle` block may have `enabled`.",
+
+    // Functions.
+    RangeFunctions since (0, 12, 2) functions "range uuidv5 yamldecode yamlencode"
+        "There are the functions `range`, `uuidv5`, `yamldecode` and `yamlencode`.",
+    AbspathFunction since (0, 12, 4) functions "abspath"
+        "There is a function `abspath`.",
+    RegexFunctions since (0, 12, 7) functions "regex regexall"
+        "There are the functions `regex` and `regexall`.",
+    FilesetFunction since (0, 12, 8) functions "fileset"
+        "There is a function `fileset`.",
+    CidrsubnetsFunctions since (0, 12, 10) functions "cidrsubnets parseint"
+        "There are the functions `cidrsubnets` and `parseint`.",
+    TrimFunctions since (0, 12, 17) functions "trim trimprefix trimsuffix"
+        "There are the functions `trim`, `trimprefix` and `trimsuffix`.",
+    TryFunctions since (0, 12, 20) functions "can try"
+        "There are the functions `can` and `try`.",
+    SetsubtractFunction since (0, 12, 21) functions "setsubtract"
+        "There is a function `setsubtract`.",
+    SumFunction since (0, 13, 0) functions "sum"
+        "There is a function `sum`.",
+    AlltrueFunctions since (0, 14, 0) functions "alltrue anytrue textdecodebase64 textencodebase64"
+        "There are the functions `alltrue`, `anytrue`, `textdecodebase64` and `textencodebase64`.",
+    ListAndMapFunctions until (0, 15, 0) syntax "list() map()"
+        "There are the functions `list` and `map`.",
+    SensitiveFunctions since (0, 15, 0) functions "nonsensitive one sensitive"
+        "There are the functions `nonsensitive`, `one` and `sensitive`.",
+    StartswithFunctions since (1, 3, 0) functions "endswith startswith timecmp"
+        "There are the functions `endswith`, `startswith` and `timecmp`.",
+    StrcontainsFunctions since (1, 5, 0) functions "plantimestamp strcontains"
+        "There are the functions `plantimestamp` and `strcontains`.",
+    IssensitiveFunction since (1, 8, 0) tofu (1, 7, 0) functions "issensitive"
+        "There is a function `issensitive`.",
+    ProviderFunctions since (1, 8, 0) tofu (1, 7, 0) syntax "provider::"
+        "Providers have functions, with names such as `provider::aws::arn_parse`.",
+    TemplatestringFunction since (1, 9, 0) tofu (1, 7, 0) functions "templatestring"
+        "There is a function `templatestring`.",
+    ConvertFunction since (1, 15, 0) functions "convert"
+        "There is a function `convert`.",
+    TofuFunctions tofu (1, 7, 0) functions "base64gunzip cidrcontains urldecode"
+        "There are the functions `base64gunzip`, `cidrcontains` and `urldecode`.",
+    MergeSkipsNull since (0, 13, 0)
+        "`merge` skips an argument that is null.",
+    SubstrOfNoLength since (0, 13, 0)
+        "`substr` with a length of 0 gives an empty string, and not the rest of the string.",
+    SumConvertsStrings since (1, 1, 8)
+        "`sum` takes strings that hold numbers.",
+    TryLooksPastUnknowns since (1, 6, 0) tofu (1, 6, 0)
+        "`try` and `can` give a known result whenever the expression has one, even if it refers to something partly unknown.",
+    NonsensitiveTakesAnyValue since (1, 7, 0) tofu (1, 7, 0)
+        "`nonsensitive` takes a value that is not sensitive.",
+    IssensitiveWaitsForUnknowns since (1, 10, 0) tofu (1, 11, 0)
+        "`issensitive` of an unknown value is unknown, and not false.",
+    NegativeIndexesInLists since (1, 10, 0) tofu (1, 10, 0)
+        "`element` counts a negative index from the end of a list.",
+    NegativeIndexesInTuples since (1, 12, 0) tofu (1, 10, 0)
+        "`element` counts a negative index from the end of a tuple, such as `[\"a\", \"b\"]`.",
+
+    // Warnings and wording.
+    ConcisePlans since (0, 14, 0) prints "Counts of unchanged attributes, in place of the attributes.",
+    DashedHeredocs since (0, 14, 0) prints "`<<-EOT` in place of `<<~EOT`.",
+    FirstPlanShowsOutputs since (0, 14, 0) prints "Changes to outputs when there is no state yet.",
+    TypedOutputValues since (0, 14, 0) prints "Outputs as expressions, with quotes and `toset()`.",
+    PlanNamesProviders since (0, 15, 0) prints "`used the selected providers` above a plan.",
+    StatePathAfterApply until (0, 15, 0) prints "Where an apply of a saved plan put the state.",
+    BoxedDiagnostics since (0, 15, 0) prints "Line-drawing characters in a diagnostic.",
+    DiagnosticsNameResource since (0, 15, 1) prints "`with` and an address in a provider's diagnostic.",
+    PlansShowDrift since (0, 15, 4) prints "Changes made outside of Terraform, and `Your infrastructure matches`.",
+    DeletionReasons since (1, 1, 0) prints "Why an object is destroyed.",
+    ReadReasons since (1, 2, 0) prints "Which of two reasons puts off a data source.",
+    PartialPlans since (1, 4, 0) prints "What a failed plan had planned so far.",
+    SensitiveRemovalsShowNull since (1, 4, 0) prints "`-> null` after a sensitive value that is removed.",
+    QuotedTypesWarn since (0, 12, 14) prints "A warning for a quoted type.",
+    LoneInterpolationsWarn since (0, 12, 14) until (0, 15, 0) prints "A warning for `\"${a}\"` with nothing around it.",
+    ProviderVersionWarns since (0, 14, 0) prints "A warning for `version` in a `provider` block.",
+    RedundantIgnoresWarn since (1, 2, 0) prints "A warning for ignoring what only the provider sets.",
+    ForgettingWarns since (1, 7, 0) tofu (1, 10, 0) prints "A warning for objects that only leave the state.",
+    ConcludedExperimentIsNamed until (1, 8, 0) prints "`Experiment has concluded` for optional attributes.",
+    RemovedWithoutLifecycleWarns tofu (1, 10, 0) prints "A warning for a `removed` block without a `lifecycle`.",
 }

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use crate::{Behaviour, BehaviourRow, Terraform};
 
-type Index = LazyLock<BTreeMap<&'static str, Vec<Behaviour>>>;
+/// By name, with the place that each row has before it.
+type Index = LazyLock<BTreeMap<&'static str, Vec<(Option<&'static str>, Behaviour)>>>;
 
 static BY_FUNCTION: Index = LazyLock::new(|| index(|row| row.functions));
 static BY_SYNTAX: Index = LazyLock::new(|| index(|row| row.syntax));
@@ -15,11 +16,15 @@ thread_local! {
     static CONSULTED: RefCell<[bool; Behaviour::ALL.len()]> = const { RefCell::new([false; Behaviour::ALL.len()]) };
 }
 
-fn index(names: fn(&BehaviourRow) -> &'static str) -> BTreeMap<&'static str, Vec<Behaviour>> {
+fn index(
+    names: fn(&BehaviourRow) -> &'static str,
+) -> BTreeMap<&'static str, Vec<(Option<&'static str>, Behaviour)>> {
     let mut index = BTreeMap::<_, Vec<_>>::new();
     for &behaviour in Behaviour::ALL {
-        for name in names(behaviour.row()).split_whitespace() {
-            index.entry(name).or_default().push(behaviour);
+        for word in names(behaviour.row()).split_whitespace() {
+            let (place, name) =
+                word.split_once('.').map_or((None, word), |(place, name)| (Some(place), name));
+            index.entry(name).or_default().push((place, behaviour));
         }
     }
     index
@@ -49,16 +54,17 @@ impl Behaviour {
 impl Terraform {
     /// The row for want of which this release has no such function.
     pub fn lacks_function(self, name: &str) -> Option<Behaviour> {
-        self.lacks(&BY_FUNCTION, name)
+        self.lacks(&BY_FUNCTION, None, name)
     }
 
-    /// The row for want of which this release has no such block or argument, such as `variable.nullable`.
-    pub fn lacks_syntax(self, name: &str) -> Option<Behaviour> {
-        self.lacks(&BY_SYNTAX, name)
+    /// The row for want of which this release has no such block or argument in a `place`, such as `variable`.
+    pub fn lacks_syntax(self, place: &str, name: &str) -> Option<Behaviour> {
+        self.lacks(&BY_SYNTAX, Some(place), name)
     }
 
-    fn lacks(self, index: &Index, name: &str) -> Option<Behaviour> {
-        index.get(name)?.iter().copied().find(|behaviour| !self.has(*behaviour))
+    fn lacks(self, index: &Index, place: Option<&str>, name: &str) -> Option<Behaviour> {
+        let rows = index.get(name)?.iter().filter(|(named, _)| *named == place);
+        rows.map(|(_, behaviour)| *behaviour).find(|behaviour| !self.has(*behaviour))
     }
 
     /// A sentence that says where to find `what`, which this release lacks for want of `behaviour`.

@@ -34,7 +34,7 @@ pub fn bug_report(scenario: &Scenario, report: &Report, link: Option<&str>) -> S
     if let Some(finding) = finding {
         let _ = write!(text, "### Cause\n\n{}\n\n", prose(&finding.title));
         for reason in &finding.why {
-            let _ = writeln!(text, "1. {}", prose(reason));
+            let _ = writeln!(text, "1. {}", prose(&reason.label));
         }
         text.push('\n');
     }

@@ -5,13 +5,21 @@ use std::collections::BTreeMap;
 
 use ecow::EcoString;
 use planscope_eval::{Environment, Evaluator, Scope};
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Diagnostic, Expr, Traversal, did_you_mean};
 use planscope_value::Value;
 
-use super::{Input, Module};
+use super::{Input, Module, ModuleCall};
 
 /// How many local values may lead from one to the next on the way to a module's source.
 const MAX_LOCAL_CHAIN: usize = 16;
+
+impl ModuleCall {
+    /// Whether its source or its version refers to anything.
+    pub(super) fn is_computed(&self) -> bool {
+        self.version.iter().chain([&self.source]).any(|expr| !expr.traversals().is_empty())
+    }
+}
 
 /// The scope of one module. All that is not constant is unknown.
 pub(super) struct Constants<'a> {
@@ -31,7 +39,10 @@ impl<'a> Constants<'a> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
         let mut variables = BTreeMap::new();
-        for variable in module.variables.values().filter(|variable| variable.constant) {
+        let takes_every_variable = module.calls.values().any(|call| call.is_computed())
+            && environment.version.has(Behaviour::EveryVariableIsConst);
+        for variable in module.variables.values().filter(|variable| variable.constant || takes_every_variable)
+        {
             let Some(input) =
                 inputs.get(&variable.name).filter(|input| variable.nullable || !input.value.is_null())
             else {
@@ -40,6 +51,7 @@ impl<'a> Constants<'a> {
             };
             match variable.constraint.apply(&input.value) {
                 Ok(value) => drop(variables.insert(variable.name.clone(), value)),
+                Err(_) if !variable.constant => {}
                 Err(error) => {
                     let detail =
                         format!("It does not fit var.{}{}: {}.", variable.name, error.path, error.message);
@@ -49,6 +61,10 @@ impl<'a> Constants<'a> {
             }
         }
         Self { environment, module, variables, locals: RefCell::default(), chain: Cell::new(0) }
+    }
+
+    pub fn takes_every_variable(&self) -> bool {
+        self.environment.version.has(Behaviour::EveryVariableIsConst)
     }
 
     pub fn evaluate(&self, expr: &Expr, diagnostics: &mut Vec<Diagnostic>) -> Value {

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_scenario::{Files, join_path};
+use planscope_scenario::{Behaviour, Files, join_path};
 use planscope_syntax::lexer::{Kind, Mode, tokens};
 use planscope_syntax::{Diagnostic, FileId, ParsedFile, Sources, Span};
 
@@ -18,12 +18,16 @@ impl Config {
     pub(super) fn parse_folder(&mut self, files: &dyn Files, path: &str) -> Folder {
         let mut folder =
             Folder { path: path.to_owned(), is_root: self.modules.is_empty(), ..Folder::default() };
-        for entry in files.list(path).iter().filter(|entry| !entry.is_folder && !entry.name.starts_with('.'))
-        {
-            let Some(stem) = entry.name.strip_suffix(".tf").or_else(|| entry.name.strip_suffix(".tf.json"))
-            else {
+        let entries = files.list(path);
+        let is_tofu = |name: &&str| stem(name, ".tofu").is_some() && self.terraform.has(Behaviour::TofuFiles);
+        let tofu_files: BTreeSet<_> =
+            entries.iter().map(|entry| entry.name.as_str()).filter(is_tofu).collect();
+        for entry in entries.iter().filter(|entry| !entry.is_folder && !entry.name.starts_with('.')) {
+            let extension = if tofu_files.contains(entry.name.as_str()) { ".tofu" } else { ".tf" };
+            let Some(stem) = stem(&entry.name, extension) else { continue };
+            if extension == ".tf" && tofu_files.contains(entry.name.replacen(".tf", ".tofu", 1).as_str()) {
                 continue;
-            };
+            }
             let is_override = stem == "override" || stem.ends_with("_override");
             let group = if is_override { &mut folder.overrides } else { &mut folder.primary };
             group.extend(self.parse(files, &join_path(path, &entry.name)));
@@ -61,6 +65,11 @@ impl Config {
         self.diagnostics.extend_from_slice(&parsed.errors);
         Some(parsed)
     }
+}
+
+/// What stands before the extension, or before the extension and `.json`.
+fn stem<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
+    name.strip_suffix(".json").unwrap_or(name).strip_suffix(extension)
 }
 
 /// A keystroke changes one file, and a revision seldom more, so the last parse of each is kept.

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_scenario::Assumption;
+use planscope_scenario::{Assumption, Terraform};
 use planscope_syntax::{Diagnostic, Sources, Span};
 use planscope_value::Value;
 use rustc_hash::FxHashSet;
@@ -35,6 +35,8 @@ pub const ROOT: ModuleId = 0;
 
 #[derive(Debug, Default)]
 pub struct Config {
+    /// The release that read it.
+    pub terraform: Terraform,
     pub sources: Sources,
     /// The root first, and each module after its parent. There is a root even if loading failed.
     pub modules: Vec<ModuleNode>,

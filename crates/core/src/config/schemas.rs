@@ -36,6 +36,7 @@ pub(super) const TERRAFORM: Schema = Schema {
     blocks: &[
         ("backend", &["type"]),
         ("cloud", &[]),
+        ("encryption", &[]),
         ("required_providers", &[]),
         ("provider_meta", &["provider"]),
     ],
@@ -95,7 +96,13 @@ pub(super) const DATA: Schema = Schema {
 
 pub(super) const LIFECYCLE: Schema = Schema {
     required: &[],
-    optional: &["create_before_destroy", "prevent_destroy", "ignore_changes", "replace_triggered_by"],
+    optional: &[
+        "create_before_destroy",
+        "prevent_destroy",
+        "ignore_changes",
+        "replace_triggered_by",
+        "enabled",
+    ],
     blocks: &[("precondition", &[]), ("postcondition", &[]), ("action_trigger", &[])],
 };
 
@@ -134,6 +141,8 @@ fn is_reserved(path: &[&str], name: &str) -> bool {
     match path {
         [] => name == "required_providers",
         ["provider"] => name != "alias",
+        ["terraform"] => name == "encryption",
+        ["resource", "lifecycle"] => name == "enabled",
         ["output"] => name == "postcondition",
         ["module"] | [.., "provisioner"] if matches!(name, "lifecycle" | "provider") => true,
         ["data" | "ephemeral", "lifecycle"] => !name.ends_with("condition"),

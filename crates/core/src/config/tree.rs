@@ -34,7 +34,7 @@ struct Loader<'a> {
 
 impl Config {
     pub fn load(revision: &Revision, files: &dyn Files) -> Self {
-        let mut config = Self::default();
+        let mut config = Self { terraform: revision.terraform, ..Self::default() };
         let folder = config.parse_folder(files, ".");
         if folder.primary.is_empty() && folder.overrides.is_empty() && !revision.options.destroy {
             let detail = "There is no file whose name ends in .tf or .tf.json in the root module's folder.";
@@ -174,6 +174,9 @@ impl Loader<'_> {
                         Diagnostic::error("Const variables must be known", detail).at(argument.expr.span),
                     );
                 }
+                inputs.insert(argument.name, Input { value, span: Some(argument.expr.span) });
+            } else if !child.calls.is_empty() && constants.takes_every_variable() {
+                let value = constants.evaluate(&argument.expr, &mut vec![]);
                 inputs.insert(argument.name, Input { value, span: Some(argument.expr.span) });
             }
         }

@@ -36,7 +36,13 @@ impl Walk<'_> {
     ) -> Option<ResourceChange> {
         let Arguments { value: written, unknown_blocks } = arguments;
         let lifecycle = &instance.declaration.lifecycle;
-        let config = ignore_changes::in_config(lifecycle, &instance.schema.block, prior, &written);
+        let config = ignore_changes::in_config(
+            self.revision.terraform,
+            lifecycle,
+            &instance.schema.block,
+            prior,
+            &written,
+        );
         let (mut stages, requires_replace) = self.ask_provider(instance, prior.clone(), &config)?;
         let differs = |path: &Path| match (prior.at(path), stages.planned.at(path)) {
             (Some(old), Some(new)) => !old.is_equal(new),
@@ -82,7 +88,12 @@ impl Walk<'_> {
 
         let mut planned = without_write_only(block, value);
         if legacy_type_system {
-            planned = ignore_changes::in_plan(&instance.declaration.lifecycle, &bare_prior, &planned);
+            planned = ignore_changes::in_plan(
+                self.revision.terraform,
+                &instance.declaration.lifecycle,
+                &bare_prior,
+                &planned,
+            );
         }
         let stored_config = without_write_only(block, config.clone());
         let marked = |value: Value| with_schema_marks(block, value.marked_like(&stored_config));

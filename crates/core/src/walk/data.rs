@@ -1,7 +1,7 @@
 //! Data sources and ephemeral resources.
 
-use planscope_scenario::AssumptionKind;
 use planscope_scenario::report::DataSource;
+use planscope_scenario::{AssumptionKind, Behaviour};
 use planscope_value::{Marks, Value};
 use serde_json::Value as Json;
 
@@ -23,8 +23,11 @@ impl Walk<'_> {
             config = assumed::unchanged_from(&prior, &config);
         }
         let waits_for = self.pending_dependency(instance);
-        let is_put_off =
-            waits_for.is_some() || instance.provider.provider.reads_during_apply(&instance.schema.name);
+        let always_waits = !instance.declaration.depends_on.is_empty()
+            && !self.revision.terraform.has(Behaviour::DependsOnWaitsOnlyForChanges);
+        let is_put_off = always_waits
+            || waits_for.is_some()
+            || instance.provider.provider.reads_during_apply(&instance.schema.name);
         let (reason, value) = if config.is_wholly_known() && !is_put_off {
             let value = self.read(instance, &config)?;
             (instance.declaration.check.as_ref().map(|_| Reason::ReadBecauseCheckNested), value)

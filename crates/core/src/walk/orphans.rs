@@ -2,6 +2,7 @@
 
 use planscope_provider::schema::SchemaKind;
 use planscope_scenario::AssumptionKind;
+use planscope_scenario::{Behaviour, Product};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
@@ -54,9 +55,13 @@ impl Walk<'_> {
                 forgotten.push(format!("\n - {}", key.address));
             }
         }
-        if !forgotten.is_empty() {
+        if !forgotten.is_empty() && self.revision.terraform.has(Behaviour::ForgettingWarns) {
+            let summary = match self.revision.terraform.product {
+                Product::Terraform => "Some objects will no longer be managed by Terraform",
+                Product::OpenTofu => "Resource going to be removed from the state",
+            };
             let detail = format!("These leave the state, but are not destroyed:{}", forgotten.concat());
-            self.report(Diagnostic::warning("Some objects will no longer be managed by Terraform", detail));
+            self.report(Diagnostic::warning(summary, detail));
         }
     }
 

@@ -5,6 +5,7 @@ use std::mem::take;
 use ecow::EcoString;
 use planscope_eval::Phase;
 use planscope_provider::Cloud;
+use planscope_scenario::Behaviour;
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
@@ -41,6 +42,9 @@ pub fn plan(
     let mut diagnostics = vec![];
     let statements = move_statements(&graph.config, &mut diagnostics);
     walk.planning.previous = apply_moves(&graph.config, &statements, &mut walk.state, &mut diagnostics);
+    if !walk.planning.previous.is_empty() && !revision.terraform.has(Behaviour::ImpliedMovesArePlanned) {
+        walk.planning.previous.clear();
+    }
     walk.report_all(diagnostics);
     walk.check_moves_are_targeted();
     walk.check_removed_blocks();

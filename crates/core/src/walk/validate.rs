@@ -3,6 +3,7 @@
 use planscope_eval::{Phase, Scope};
 use planscope_provider::Cloud;
 use planscope_provider::schema::Member;
+use planscope_scenario::Behaviour;
 use planscope_syntax::{self as syntax, Diagnostic, Span, StepKind, Traversal};
 use planscope_value::{Marks, Step, Value};
 
@@ -52,7 +53,10 @@ impl Walk<'_> {
                 path.first().and_then(Step::name).and_then(|name| instance.schema.block.member(name));
             match (check_traversal(&instance.schema.block, &steps), member) {
                 (Err(error), _) => self.report(error),
-                (Ok(()), Some(Member::Attribute(attribute))) if !attribute.is_argument() => {
+                (Ok(()), Some(Member::Attribute(attribute)))
+                    if !attribute.is_argument()
+                        && self.revision.terraform.has(Behaviour::RedundantIgnoresWarn) =>
+                {
                     let detail = format!(
                         "Only the provider sets `{}`, so there is no change to ignore.",
                         attribute.name

@@ -1,6 +1,7 @@
 //! Variables, locals and outputs.
 
 use planscope_eval::{Phase, RemarkKind};
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Diagnostic, Expr};
 use planscope_value::{Marks, Value};
 
@@ -127,6 +128,10 @@ impl Walk<'_> {
         }
         let held = value.deep_marks();
         if held.contains(Marks::SENSITIVE) && !output.sensitive && self.module_address(place).is_root() {
+            // The real release prints the value. Planscope keeps it hidden.
+            if !self.revision.terraform.has(Behaviour::SensitiveOutputsMustSaySo) {
+                return Some(value.marked(Marks::SENSITIVE));
+            }
             let detail = "The value holds something sensitive. Add `sensitive = true` to the output, or wrap the \
                           part that is safe to show in `nonsensitive(...)`.";
             return self.fail("Output refers to sensitive values", detail, output.span);

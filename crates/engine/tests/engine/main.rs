@@ -5,6 +5,7 @@ mod configurations;
 mod findings;
 mod hover;
 mod packs;
+mod releases;
 mod report;
 mod sharing;
 mod traces;

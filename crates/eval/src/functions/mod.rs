@@ -17,6 +17,7 @@ mod numbers;
 mod queries;
 mod re2;
 mod regex;
+mod releases;
 mod rsa;
 mod sequences;
 mod sets;
@@ -30,6 +31,7 @@ mod yaml;
 
 use std::sync::LazyLock;
 
+use planscope_scenario::Terraform;
 use rustc_hash::FxHashMap;
 
 use definition::Shape::{Any, Bool, List, Map, Number as Num, Set, Text};
@@ -37,6 +39,7 @@ pub(crate) use definition::{Function, Trait};
 use definition::{Parameter, function};
 use invocation::{Blame, blame, fail};
 pub(crate) use invocation::{Call, Failure};
+pub(crate) use releases::departure;
 
 pub use timestamp::{Reading, Timestamp};
 
@@ -58,6 +61,7 @@ const BUILT_IN: &[&[Function]] = &[
     numbers::FUNCTIONS,
     queries::FUNCTIONS,
     regex::FUNCTIONS,
+    releases::FUNCTIONS,
     sequences::FUNCTIONS,
     sets::FUNCTIONS,
     strings::FUNCTIONS,
@@ -104,9 +108,10 @@ pub fn function_help() -> Vec<FunctionHelp> {
     help
 }
 
-/// The built-in functions that work.
+/// The built-in functions that work in today's Terraform.
 pub(crate) fn all() -> impl Iterator<Item = &'static Function> {
-    BUILT_IN.iter().copied().flatten().filter(|function| !function.has(Trait::REMOVED))
+    let is_current = |function: &&Function| Terraform::LATEST.lacks_function(function.name).is_none();
+    BUILT_IN.iter().copied().flatten().filter(|function| !function.has(Trait::REMOVED)).filter(is_current)
 }
 
 pub(crate) fn built_in(name: &str) -> Option<&'static Function> {

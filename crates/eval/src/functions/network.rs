@@ -24,6 +24,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
             }
         },
     ),
+    function(
+        "cidrcontains",
+        &[Text.named("containing_prefix"), Text.named("contained_ip_or_prefix")],
+        super::Bool,
+        "Whether a network holds an address, or the whole of another network.",
+        contains,
+    ),
     function("cidrnetmask", &[Text.named("prefix")], Text, "The netmask of an IPv4 network.", |call| {
         let network = network(call)?;
         if network.bits == 32 {
@@ -109,6 +116,18 @@ fn network(call: &Call) -> Result<Network, Failure> {
     let prefix = call.text(0);
     Ok(Network::parse(prefix)
         .ok_or_else(|| format!("{} is not a network such as 10.0.0.0/16", call.quote(prefix)))?)
+}
+
+fn contains(call: &mut Call) -> Outcome {
+    let (outer, written) = (network(call)?, call.text(1));
+    let inner =
+        ["", "/128", "/32"].into_iter().find_map(|length| Network::parse(&format!("{written}{length}")));
+    match inner.ok_or_else(|| format!("{} is neither an address nor a network", call.quote(written)))? {
+        inner if inner.bits != outer.bits => fail("one is IPv4 and the other IPv6"),
+        inner => {
+            Ok((inner.length >= outer.length && inner.start & !outer.last_offset() == outer.start).into())
+        }
+    }
 }
 
 fn big_integer(call: &Call, index: usize) -> Result<BigInt, Failure> {

@@ -1,11 +1,21 @@
 //! The log of an apply. Simulated operations take no time, and run one after another.
 
 use planscope_core::{Action, Applied, Operation, Plan};
+use planscope_scenario::Behaviour;
 use planscope_value::Value;
 
 use super::page::{Ink, Page};
-use super::value::format_value;
+use super::value::{format_untyped, format_value};
 use crate::heading::object_name;
+
+const STATE_PATH: &str = "
+The state of your infrastructure has been saved to the path
+below. This state is required to modify and destroy your
+infrastructure, so keep it safe. To inspect the complete state
+use the `terraform show` command.
+
+State path: terraform.tfstate
+";
 
 impl Page {
     pub(super) fn apply(&mut self, plan: &Plan, applied: &Applied, failed: bool) {
@@ -21,11 +31,19 @@ impl Page {
             counts.add, counts.change, counts.destroy
         );
         self.push("\n").paint(Ink::BoldGreen, &summary).push("\n");
+        if counts.add + counts.change > 0 && self.has(Behaviour::StatePathAfterApply) {
+            self.push(STATE_PATH);
+        }
         if !applied.state.outputs.is_empty() {
             self.push("\n").paint(Ink::BoldGreen, "Outputs:").push("\n\n");
         }
         for (name, value) in &applied.state.outputs {
-            let shown = if value.is_sensitive() { "<sensitive>".to_owned() } else { format_value(value) };
+            let shown = match value.as_str() {
+                _ if value.is_sensitive() => "<sensitive>".to_owned(),
+                _ if self.has(Behaviour::TypedOutputValues) => format_value(value),
+                Some(text) => text.to_owned(),
+                None => format_untyped(value),
+            };
             self.push(&format!("{name} = {shown}\n"));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use planscope_scenario::Behaviour;
 use planscope_scenario::report::ChangeAction::{self, Create, Delete, NoOp, Update};
 use planscope_syntax::is_identifier;
 use planscope_value::{EcoString, go_quote};
@@ -51,7 +52,9 @@ impl Page {
         match &diff.shape {
             Shape::Scalar { before, after } => self.scalar(diff, before, after, at),
             Shape::Lines(lines) => {
-                self.push("<<-EOT").marker(diff, at).push("\n");
+                self.push(if self.has(Behaviour::DashedHeredocs) { "<<-EOT" } else { "<<~EOT" })
+                    .marker(diff, at)
+                    .push("\n");
                 for (action, line) in lines {
                     self.start(at.depth + 1, *action).push(&format!("{line}\n"));
                 }
@@ -67,7 +70,10 @@ impl Page {
                 }
                 self.push("(known after apply)").marker(diff, at)
             }
-            Shape::Sensitive { .. } => self.push("(sensitive value)").removal(diff, at).marker(diff, at),
+            Shape::Sensitive { .. } => {
+                let at = at.quiet(at.quiet_removal || !self.has(Behaviour::SensitiveRemovalsShowNull));
+                self.push("(sensitive value)").removal(diff, at).marker(diff, at)
+            }
             Shape::WriteOnly => self.push("(write-only attribute)").removal(diff, at).marker(diff, at),
             Shape::List { elements, nested } => self.enclosed(diff, at, &mut |page| {
                 if *nested {

@@ -1,6 +1,7 @@
 //! Errors and warnings, each with the source that it points at.
 
 use planscope_core::Step;
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Diagnostic, Sources};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +20,7 @@ impl Page {
         if step.legacy.is_some() {
             return;
         }
+        self.terraform = step.terraform;
         let sources = &step.config.sources;
         let mut sorted: Vec<&Diagnostic> = step.diagnostics.iter().collect();
         sorted.sort_by_key(|diagnostic| {
@@ -50,11 +52,17 @@ impl Page {
         let (ink, label) =
             if diagnostic.is_error() { (Ink::BoldRed, "Error: ") } else { (Ink::BoldYellow, "Warning: ") };
         self.paint(ink, label).paint(Ink::Bold, &diagnostic.summary).push("\n\n");
-        if let Some(address) = &diagnostic.address {
+        if let Some(address) =
+            diagnostic.address.as_ref().filter(|_| self.has(Behaviour::DiagnosticsNameResource))
+        {
             self.push(&format!("  with {address},\n"));
         }
         if let Some(span) = diagnostic.span {
-            let snippet = snippets.around(span);
+            let mut snippet = snippets.around(span);
+            // Terraform gives this error no expression to describe.
+            if diagnostic.summary == "Invalid count argument" {
+                snippet.values.clear();
+            }
             let context = snippet.context.map(|context| format!(", in {context}")).unwrap_or_default();
             self.push(&format!("  on {}{context}:\n", sources.place(span)));
             let mut offset = 0;
@@ -66,12 +74,17 @@ impl Page {
                 self.paint(Ink::Underline, &line[start..end]).push(&line[end..]).push("\n");
                 offset += whole.len() + 1;
             }
+            let (rule, bar) = if self.has(Behaviour::BoxedDiagnostics) {
+                ("├────────────────", "│ ")
+            } else {
+                ("|----------------", "| ")
+            };
             if !snippet.values.is_empty() {
-                self.push("    ").paint(Ink::Grey, "├────────────────").push("\n");
+                self.push("    ").paint(Ink::Grey, rule).push("\n");
             }
             for (reference, phrase) in &snippet.values {
                 self.push("    ")
-                    .paint(Ink::Grey, "│ ")
+                    .paint(Ink::Grey, bar)
                     .paint(Ink::Bold, reference)
                     .push(&format!(" {phrase}\n"));
             }

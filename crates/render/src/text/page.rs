@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use planscope_scenario::report::ChangeAction;
+use planscope_scenario::{Behaviour, Product, Terraform};
 
 /// Terraform wraps prose here when it does not know the terminal's width.
 pub const WIDTH: usize = 77;
@@ -13,6 +14,8 @@ pub const WIDTH: usize = 77;
 pub struct Page {
     text: String,
     colour: bool,
+    /// Whose wording to use.
+    pub(super) terraform: Terraform,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +53,7 @@ impl Ink {
 
 impl Page {
     pub fn new(colour: bool) -> Self {
-        Self { text: String::new(), colour }
+        Self { colour, ..Self::default() }
     }
 
     pub fn finish(self) -> String {
@@ -105,12 +108,31 @@ impl Page {
         self
     }
 
+    pub(super) fn has(&self, behaviour: Behaviour) -> bool {
+        self.terraform.has(behaviour)
+    }
+
+    /// One of Terraform's own sentences, as the product in use has it.
+    pub(super) fn branded(&self, sentence: &str) -> String {
+        match self.terraform.product {
+            Product::Terraform => sentence.to_owned(),
+            Product::OpenTofu => {
+                sentence.replace("Terraform", "OpenTofu").replace("terraform apply", "tofu apply")
+            }
+        }
+    }
+
+    /// Writes a paragraph of Terraform's own.
+    pub(super) fn say(&mut self, sentences: &str) -> &mut Self {
+        self.prose("", &self.branded(sentences))
+    }
+
     /// Writes what `content` writes. In colour it stands behind a rule, as Terraform's diagnostics do.
     pub(crate) fn framed(&mut self, ink: Ink, content: &mut dyn FnMut(&mut Self)) {
-        if !self.colour {
+        if !self.colour || !self.has(Behaviour::BoxedDiagnostics) {
             return content(self.push("\n"));
         }
-        let mut inside = Self::new(true);
+        let mut inside = Self { terraform: self.terraform, ..Self::new(true) };
         content(&mut inside);
         self.paint(ink, "╷").push("\n");
         for line in inside.text.lines() {

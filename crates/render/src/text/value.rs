@@ -9,6 +9,32 @@ pub fn format_value(value: &Value) -> String {
     text
 }
 
+/// As Terraform 0.12 and 0.13 write it: with no hint of its type, and without the entries that are null.
+pub fn format_untyped(value: &Value) -> String {
+    let block = |open: &str, lines: Vec<String>, close: &str| {
+        let body: String =
+            lines.iter().flat_map(|item| item.lines()).flat_map(|line| ["\n  ", line]).collect();
+        format!("{open}{body}{}{close}", if body.is_empty() { "" } else { "\n" })
+    };
+    match value.data() {
+        _ if value.is_sensitive() => format_value(value),
+        Data::Null(_) => "null".to_owned(),
+        Data::String(text) => go_quote(text),
+        Data::Tuple(_) | Data::List(_) | Data::Set(_) => {
+            block("[", value.items().iter().map(|item| format_untyped(item) + ",").collect(), "]")
+        }
+        Data::Object(_) | Data::Map(_) => {
+            let present = value.entries().iter().filter(|(_, item)| !item.is_null());
+            block(
+                "{",
+                present.map(|(key, item)| format!("{} = {}", go_quote(key), format_untyped(item))).collect(),
+                "}",
+            )
+        }
+        _ => format_value(value),
+    }
+}
+
 /// `newline` is a line break with the current indentation.
 fn write(out: &mut String, value: &Value, newline: &str) {
     if value.is_sensitive() {

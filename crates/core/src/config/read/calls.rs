@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Expr, ObjectItem, Span};
 use planscope_value::Value;
 
@@ -28,6 +29,11 @@ impl Reader<'_> {
             provider_spans,
             ignores_nested_deprecations: self.flag(&content, "ignore_nested_deprecations").unwrap_or(false),
         };
+        if call.is_computed() && !self.has(Behaviour::ComputedModuleSources) {
+            for expr in call.version.iter().chain([&call.source]) {
+                self.require_constant(expr);
+            }
+        }
         if self.claim("module", label.text.to_string(), span, "Duplicate module call") {
             self.module.calls.insert(label.text.clone(), Rc::new(call));
         }

@@ -1,5 +1,6 @@
 //! `lifecycle` blocks.
 
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Block, Content, Expr, Schema, Span, StepKind, Traversal};
 use planscope_value::{Path, Step};
 
@@ -34,7 +35,10 @@ impl Reader<'_> {
             let schema = Schema { blocks: &[("lifecycle", &[])], ..Schema::EMPTY };
             let (found, _) = owner.body.read_partly(&schema, &mut vec![]);
             let Some(block) = self.single(&found, "lifecycle", "Duplicate lifecycle block") else { continue };
-            let content = self.content(&block.body, &schemas::LIFECYCLE);
+            let content = self.content_of("lifecycle", &block.body, &schemas::LIFECYCLE);
+            if let Some(enabled) = content.attribute("enabled") {
+                self.not_modelled(enabled, "Write count = CONDITION ? 1 : 0 in its place.");
+            }
             lifecycle.preconditions.extend(self.own_conditions(
                 &declaration.block,
                 &content,
@@ -63,6 +67,14 @@ impl Reader<'_> {
             self.flag(content, "prevent_destroy").unwrap_or(lifecycle.prevent_destroy);
         match content.expr("ignore_changes") {
             Some(expr) if expr.as_keyword().is_some_and(|word| word == "all") => {
+                lifecycle.ignore_all_changes = true;
+            }
+            Some(expr)
+                if let Some([only]) = expr.as_list()
+                    && quiet_text(only).is_some_and(|text| text == "*")
+                    && self.has(Behaviour::IgnoreChangesWildcard) =>
+            {
+                self.warn(expr.span, "Deprecated ignore_changes wildcard", "Write ignore_changes = all.");
                 lifecycle.ignore_all_changes = true;
             }
             Some(expr) => {

@@ -9,6 +9,7 @@ mod overrides;
 mod providers;
 mod provisioners;
 mod refactoring;
+mod release;
 mod requirements;
 mod resources;
 mod settings;
@@ -17,7 +18,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use planscope_scenario::{Assumption, AssumptionKind};
+use planscope_scenario::{Assumption, AssumptionKind, Behaviour, Terraform};
 use planscope_syntax::{
     Block, Body, Content, Diagnostic, Label, ParsedFile, Schema, Sources, Span, is_identifier,
 };
@@ -42,6 +43,9 @@ struct Reader<'a> {
     sources: &'a Sources,
     diagnostics: &'a mut Vec<Diagnostic>,
     assumptions: &'a mut Vec<Assumption>,
+    terraform: Terraform,
+    /// The features that the module's experiments turn on.
+    experiments: Vec<Behaviour>,
     is_root: bool,
     module: Module,
     /// Where each thing that must be unique was first declared, by its kind and name.
@@ -54,11 +58,13 @@ pub(super) fn read_module(folder: Folder, config: &mut Config) -> Module {
         sources: &config.sources,
         diagnostics: &mut found,
         assumptions: &mut config.assumptions,
+        terraform: config.terraform,
+        experiments: vec![],
         is_root: folder.is_root,
         module: Module { folder: folder.path, ..Module::default() },
         declared: BTreeMap::new(),
     };
-    let mut blocks = |file: &ParsedFile| reader.content(&file.body, &schemas::FILE).blocks;
+    let mut blocks = |file: &ParsedFile| reader.content_of("", &file.body, &schemas::FILE).blocks;
     let primary: Vec<_> = folder.primary.iter().flat_map(&mut blocks).collect();
     let overrides: Vec<_> = folder.overrides.iter().flat_map(&mut blocks).collect();
     reader.settings(&primary, &overrides);
@@ -72,6 +78,7 @@ pub(super) fn read_module(folder: Folder, config: &mut Config) -> Module {
     for block in overrides.iter().filter(|block| block.kind == "locals") {
         reader.override_locals(block);
     }
+    reader.check_resource_types(&declarations);
     let module = reader.module;
     let files = folder.primary.iter().chain(&folder.overrides);
     let broken: FxHashSet<_> = files.flat_map(|file| &file.broken_values).collect();
@@ -123,7 +130,9 @@ impl Reader<'_> {
     /// Splits the meta-arguments of a block from what its provider or module is to read. Of the block
     /// types in `schema`, those not among `allowed` are reserved words.
     fn split(&mut self, kind: &str, body: &Body, schema: &Schema, allowed: &[&str]) -> (Content, Body) {
-        let (content, mut rest) = body.read_partly(schema, self.diagnostics);
+        let (mut content, mut rest) = body.read_partly(schema, self.diagnostics);
+        let reserved = format!("Reserved argument name in {kind} block");
+        self.drop_unavailable(kind, &mut content, [&reserved, "Unsupported lifecycle block"]);
         for block in content.blocks.iter().filter(|block| block.kind != ESCAPE_BLOCK) {
             if !allowed.contains(&block.kind.as_str()) {
                 let detail = format!("A {kind} block cannot hold a {:?} block.", block.kind);

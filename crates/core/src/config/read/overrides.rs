@@ -89,6 +89,7 @@ impl Reader<'_> {
             assumptions: &mut vec![],
             module: Module::default(),
             declared: BTreeMap::new(),
+            experiments: self.experiments.clone(),
             ..*self
         };
         scratch.declare(&Declaration::new(declaration.block.clone()));

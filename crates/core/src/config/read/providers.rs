@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use ecow::EcoString;
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Diagnostic, Expr, Span, is_identifier};
 
 use super::overrides::Declaration;
@@ -28,9 +29,14 @@ impl Reader<'_> {
         for attribute in
             content.attributes.iter().filter(|found| found.name != "alias" && found.name != "version")
         {
+            if attribute.name == "for_each" && self.has(Behaviour::ProviderForEach) {
+                self.not_modelled(attribute, "Write one block for each alias.");
+                continue;
+            }
             let detail = format!("A provider block cannot take {:?}.", attribute.name);
             self.error(attribute.name_span, "Reserved argument name in provider block", &detail);
         }
+        self.warn_of_lone_interpolations(&declaration.block);
         let alias = self.text(&content, "alias");
         if content.expr("alias").is_some() && !alias.as_deref().is_some_and(is_identifier) {
             // Terraform gives this error no place.
@@ -40,8 +46,9 @@ impl Reader<'_> {
         }
         let version = content.expr("version").and_then(|expr| {
             let summary = "Version constraints inside provider configuration blocks are deprecated";
-            self.diagnostics
-                .push(Diagnostic::warning(summary, "Move it to required_providers.").at(expr.span));
+            if self.has(Behaviour::ProviderVersionWarns) {
+                self.warn(expr.span, summary, "Move it to required_providers.");
+            }
             self.version_constraint(expr)
         });
         let reference = ProviderRef { name, alias: alias.map(EcoString::from) };

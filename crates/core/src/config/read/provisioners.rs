@@ -1,6 +1,6 @@
 //! `provisioner` and `connection` blocks.
 
-use planscope_scenario::AssumptionKind;
+use planscope_scenario::{AssumptionKind, Behaviour};
 use planscope_syntax::{Block, Body, Content, Traversal};
 
 use super::Reader;
@@ -65,7 +65,12 @@ impl Reader<'_> {
             if !attribute.expr.traversals().into_iter().all(outlives_configuration) {
                 let detail = "All else may be gone by the time of the destroy, so only self, count.index, each.key, \
                               path and terraform can be used. Keep the value in the resource, and read it from self.";
-                self.error(attribute.expr.span, "Invalid reference from destroy provisioner", detail);
+                let span = attribute.expr.span;
+                if self.has(Behaviour::DestroyProvisionersReadAnything) {
+                    self.warn(span, "External references from destroy provisioners are deprecated", detail);
+                } else {
+                    self.error(span, "Invalid reference from destroy provisioner", detail);
+                }
             }
         }
     }

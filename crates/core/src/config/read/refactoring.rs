@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Accessor, Block, Content, Expr, ExprKind, Span, StepKind, Traversal};
 
 use super::Reader;
@@ -24,8 +25,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn removed(&mut self, block: &Block) {
-        let content = self.content(&block.body, &schemas::REMOVED);
-        let mut destroy = true;
+        let content = self.content_of("removed", &block.body, &schemas::REMOVED);
+        let mut destroy = !self.has(Behaviour::RemovedForgetsByDefault);
+        if content.blocks_of("lifecycle").next().is_none()
+            && self.has(Behaviour::RemovedWithoutLifecycleWarns)
+        {
+            let detail = "Without `lifecycle { destroy = true }`, the object is only dropped from the state.";
+            self.warn(block.header, "Missing lifecycle from the removed block", detail);
+        }
         for lifecycle in content.blocks_of("lifecycle") {
             let content = self.content(&lifecycle.body, &schemas::REMOVED_LIFECYCLE);
             destroy = self.flag(&content, "destroy").unwrap_or(destroy);
@@ -73,7 +80,13 @@ impl Reader<'_> {
 
     pub(super) fn import(&mut self, block: &Block) {
         let before = self.diagnostics.len();
-        let content = self.content(&block.body, &schemas::IMPORT);
+        let content = self.content_of("import", &block.body, &schemas::IMPORT);
+        if let Some(id) = content.expr("id").filter(|_| !self.has(Behaviour::ComputedImportIds)) {
+            self.require_constant(id);
+        }
+        if let Some(to) = content.expr("to").filter(|to| to.as_traversal().is_none()) {
+            self.requires(Behaviour::ComputedImportKeys, "A computed key", to.span, "Invalid expression");
+        }
         if content.expr("to").is_some() && self.diagnostics.len() > before {
             return;
         }

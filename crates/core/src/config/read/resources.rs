@@ -25,6 +25,7 @@ impl Reader<'_> {
         for (label, summary) in block.labels.iter().zip(summaries) {
             self.check_name(label, summary);
         }
+        self.warn_of_lone_interpolations(block);
         let name = ResourceName {
             mode,
             type_name: block.labels[0].text.clone(),

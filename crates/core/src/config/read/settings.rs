@@ -39,6 +39,11 @@ impl Reader<'_> {
                     claim("required_providers block", "Duplicate required providers configuration");
                     self.required_providers(&block);
                 }
+                "encryption" => {
+                    let message =
+                        "Its arguments are not checked, and states are neither encrypted nor decrypted.";
+                    self.assume(AssumptionKind::NotRun, "encryption".to_owned(), message, block.header);
+                }
                 "provider_meta" => self.provider_meta(&block),
                 _ => {}
             }
@@ -68,7 +73,7 @@ impl Reader<'_> {
     fn settings_blocks(&mut self, blocks: &[Block]) -> Vec<Block> {
         let mut inner = vec![];
         for block in blocks.iter().filter(|block| block.kind == "terraform") {
-            let content = self.content(&block.body, &schemas::TERRAFORM);
+            let content = self.content_of("terraform", &block.body, &schemas::TERRAFORM);
             let required = content.expr("required_version").and_then(|expr| self.version_constraint(expr));
             self.module.required_versions.extend(required);
             self.language_features(&content);
@@ -78,7 +83,7 @@ impl Reader<'_> {
     }
 
     fn language_features(&mut self, content: &Content) {
-        if let Some(experiments) = content.attribute("experiments") {
+        if let Some(experiments) = content.attribute("experiments").filter(|found| !self.experiments(found)) {
             let detail = "Only alpha builds of Terraform run experiments. Optional object attributes, the best \
                           known, are part of the language since 1.3. Remove this argument.";
             self.error(experiments.name_span, "Module uses experimental features", detail);

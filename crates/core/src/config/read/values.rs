@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use planscope_eval::{TypeConstraint, evaluate_constant};
+use planscope_scenario::Behaviour;
 use planscope_syntax::{Attribute, Block, BodySchema, Content, Expr, Label};
 use planscope_value::{Type, Value};
 
@@ -14,7 +15,7 @@ use crate::config::{Local, Output, Variable, schemas};
 impl Reader<'_> {
     pub(super) fn variable(&mut self, declaration: &Declaration) {
         let (label, span) = (&declaration.block.labels[0], declaration.block.header);
-        let content = self.content(&declaration.body(), &schemas::VARIABLE);
+        let content = self.content_of("variable", &declaration.body(), &schemas::VARIABLE);
         self.check_name(label, "Invalid variable name");
         if schemas::MODULE.has_attribute(&label.text) || schemas::MODULE.block_labels(&label.text).is_some() {
             let detail =
@@ -38,6 +39,7 @@ impl Reader<'_> {
             validations: self.conditions(&declaration.block, &content, "validation"),
         };
         self.check_variable(&variable);
+        self.check_variable_for_release(&variable, &content);
         if self.claim("variable", label.text.to_string(), span, "Duplicate variable declaration") {
             self.module.variables.insert(label.text.clone(), Rc::new(variable));
         }
@@ -69,6 +71,12 @@ impl Reader<'_> {
             let value = evaluate_constant(expr, self.diagnostics);
             let detail = "Since Terraform 0.12 a type takes no quotes: string, list(string) or map(string).";
             match value.as_str() {
+                Some(name @ ("string" | "list" | "map")) if self.has(Behaviour::QuotedTypes) => {
+                    if self.has(Behaviour::QuotedTypesWarn) {
+                        self.warn(expr.span, "Quoted type constraints are deprecated", detail);
+                    }
+                    return bare_type(name).unwrap_or(TypeConstraint::ANY);
+                }
                 Some("string" | "list" | "map") => {
                     self.error(expr.span, "Invalid quoted type constraints", detail);
                 }
@@ -77,12 +85,9 @@ impl Reader<'_> {
             }
             return TypeConstraint::ANY;
         }
-        let (mut constraint, before) = (TypeConstraint::ANY, self.diagnostics.len());
-        match expr.as_keyword().as_deref() {
-            Some("list") => constraint.ty = Type::list(Type::Dynamic),
-            Some("map") => constraint.ty = Type::map(Type::Dynamic),
-            _ => constraint = TypeConstraint::parse(expr, self.diagnostics),
-        }
+        let before = self.diagnostics.len();
+        let bare = expr.as_keyword().and_then(|name| bare_type(&name));
+        let constraint = bare.unwrap_or_else(|| TypeConstraint::parse(expr, self.diagnostics));
         if self.diagnostics.len() == before { constraint } else { TypeConstraint::ANY }
     }
 
@@ -142,7 +147,7 @@ impl Reader<'_> {
 
     pub(super) fn output(&mut self, declaration: &Declaration) {
         let (label, span) = (&declaration.block.labels[0], declaration.block.header);
-        let content = self.content(&declaration.body(), &schemas::OUTPUT);
+        let content = self.content_of("output", &declaration.body(), &schemas::OUTPUT);
         self.check_name(label, "Invalid output name");
         self.text(&content, "description");
         for block in content.blocks_of("postcondition") {
@@ -171,4 +176,16 @@ impl Reader<'_> {
             self.module.outputs.insert(label.text.clone(), Rc::new(output));
         }
     }
+}
+
+/// The three types that Terraform 0.11 had.
+fn bare_type(name: &str) -> Option<TypeConstraint> {
+    let mut constraint = TypeConstraint::ANY;
+    constraint.ty = match name {
+        "string" => Type::String,
+        "list" => Type::list(Type::Dynamic),
+        "map" => Type::map(Type::Dynamic),
+        _ => return None,
+    };
+    Some(constraint)
 }
