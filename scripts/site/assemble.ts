@@ -1,91 +1,120 @@
-// Trunk's post-build hook: turns its WebAssembly and bindings into the site and the offline file.
+// Trunk's post-build hook: turns its WebAssembly and bindings into the site, the offline file and the embed.
 
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
+import { xz } from "@napi-rs/lzma";
+import { BINDINGS, bundle } from "./bundle.ts";
 import { readExamples } from "./examples.ts";
+import { splitAtFirstPlan } from "./first-plan.ts";
+
+type Files = Record<string, Uint8Array>;
 
 const staging = process.env.TRUNK_STAGING_DIR;
 if (!staging) throw new Error("Run this through scripts/build or scripts/serve.");
 const staged = (name: string): string => path.join(staging, name);
+const isRelease = process.env.TRUNK_PROFILE === "release";
 
-async function bundle(entry: string, define: Record<string, string> = {}): Promise<string> {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    bundle: true,
-    minify: true,
-    write: false,
-    // The bindings name the host once for each import.
-    logOverride: { "duplicate-object-key": "silent" },
-    loader: { ".svg": "dataurl" },
-    target: ["chrome123", "firefox125", "safari17.5"],
-    alias: {
-      "planscope-host": "./web/js/host.ts",
-      "planscope-web": staged("planscope-web.js"),
-      "planscope-wasm": staged("planscope-wasm.js"),
-    },
-    // The bindings fall back on their own address only when given no WebAssembly, and we always give it.
-    define: { "import.meta.url": '""', ...define },
-  });
-  return outputFiles.map((file) => file.text).join("");
+function write(name: string, content: string | Uint8Array): void {
+  mkdirSync(path.dirname(staged(name)), { recursive: true });
+  writeFileSync(staged(name), content);
 }
 
 /** Writes an asset under a name that changes with its content, so that no cache mixes two builds. */
-function emit(name: string, content: string | Buffer): string {
+function emit(name: string, content: string | Uint8Array): string {
   const { dir, name: stem, ext } = path.posix.parse(name);
   const url = path.posix.join(
     dir,
     `${stem}-${createHash("sha256").update(content).digest("hex").slice(0, 8)}${ext}`,
   );
-  mkdirSync(staged(dir), { recursive: true });
-  writeFileSync(staged(url), content);
+  write(url, content);
   return url;
+}
+
+for (const file of readdirSync(staging).filter((file) => /^planscope-(web|wasm)/.test(file))) {
+  cpSync(staged(file), path.join(BINDINGS, file));
+  rmSync(staged(file));
+}
+
+const examples = readExamples();
+const wasm = (crate: string): Uint8Array => readFileSync(path.join(BINDINGS, `planscope-${crate}_bg.wasm`));
+const engine: Record<"first" | "rest", Files> =
+  isRelease && examples[0]
+    ? await splitAtFirstPlan(examples[0])
+    : { first: { "engine.wasm": wasm("wasm") }, rest: {} };
+const first: Files = { "page.wasm": wasm("web"), ...engine.first };
+const later: Files = { ...engine.rest };
+for (const file of readdirSync("packs").filter((file) => file.endsWith(".pack"))) {
+  later[`packs/${file}`] = readFileSync(path.join("packs", file));
 }
 
 // Compressed here, since a static host does not compress a kind of file that it does not know.
 // The suffix is not `.gz`, which some hosts would have the browser undo.
-const packs = readdirSync("packs").filter((file) => file.endsWith(".pack"));
-const assets = Object.entries({
-  "page.wasm": staged("planscope-web_bg.wasm"),
-  "engine.wasm": staged("planscope-wasm_bg.wasm"),
-  ...Object.fromEntries(packs.map((file) => [`packs/${file}`, path.join("packs", file)])),
-}).map(([name, file]) => ({ name, packed: gzipSync(readFileSync(file), { level: 9 }) }));
-const urls = Object.fromEntries(assets.map(({ name, packed }) => [name, emit(`${name}.gzip`, packed)]));
-
-const styles = await bundle("web/styles/index.css");
-const script = await bundle("web/js/main.ts", {
-  ASSET_URLS: JSON.stringify(urls),
-  EXAMPLES: JSON.stringify(readExamples()),
-  WORKER_SOURCE: JSON.stringify(await bundle("web/js/worker.ts")),
+const assets = Object.entries({ ...first, ...later }).map(([name, bytes]) => {
+  const [suffix, packed] =
+    isRelease && name in first
+      ? ["xz", xz.compressSync(bytes)]
+      : ["gzip", gzipSync(bytes, { level: isRelease ? 9 : 1 })];
+  return { name, url: emit(`${name}.${suffix}`, packed), base64: packed.toString("base64") };
 });
-for (const file of readdirSync(staging).filter((file) => /^planscope-(web|wasm)/.test(file))) {
-  rmSync(staged(file));
-}
 
+const constants = {
+  ASSET_URLS: Object.fromEntries(assets.map(({ name, url }) => [name, url])),
+  WORKER_SOURCE: await bundle("web/js/engine/worker.ts"),
+};
+const styles = await bundle("web/styles/index.css");
+const script = await bundle("web/js/main.ts", { ...constants, EXAMPLES: examples });
 const template = readFileSync(staged("index.html"), "utf8");
-const icon = `<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(readFileSync("web/logo.svg", "utf8"))}">`;
 
-function writePage(name: string, tags: string[]): void {
-  writeFileSync(
-    staged(name),
-    template.replace("<!-- assets -->", () => [icon, ...tags].join("\n")),
-  );
+/** The editor writes its own styles into the page, so those cannot be held to a list. */
+function page(policy: { scripts: string; others: string }, tags: string[]): string {
+  const rules = [
+    "default-src 'none'",
+    `script-src ${policy.scripts} 'wasm-unsafe-eval'`,
+    `worker-src ${policy.others} blob:`,
+    `style-src ${policy.others} 'unsafe-inline'`,
+    `connect-src ${policy.others || "'none'"}`,
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  const head = [
+    `<meta http-equiv="Content-Security-Policy" content="${rules.join("; ")}">`,
+    `<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(readFileSync("web/logo.svg", "utf8"))}">`,
+  ];
+  // `trunk serve` adds a script that reloads the page, which the policy would stop.
+  const isServed = template.includes("WebSocket");
+  return template.replace("<!-- assets -->", () => [...head.slice(isServed ? 1 : 0), ...tags].join("\n"));
 }
 
-writePage("index.html", [
-  `<link rel="stylesheet" href="${emit("planscope.css", styles)}">`,
-  `<script type="module" src="${emit("planscope.js", script)}"></script>`,
-  ...["page.wasm", "engine.wasm"].map(
-    (name) => `<link rel="preload" as="fetch" crossorigin href="${urls[name] ?? ""}">`,
-  ),
+const shell = [emit("planscope.css", styles), emit("planscope.js", script)] as const;
+const preloads = assets.filter(({ name }) => name in first);
+const index = page({ scripts: "'self'", others: "'self'" }, [
+  `<link rel="stylesheet" href="${shell[0]}">`,
+  `<script type="module" src="${shell[1]}"></script>`,
+  ...preloads.map(({ url }) => `<link rel="preload" as="fetch" crossorigin href="${url}">`),
 ]);
-writePage("planscope-offline.html", [
-  `<style>${styles}</style>`,
-  `<script type="module">${script}</script>`,
-  ...assets.map(
-    ({ name, packed }) =>
-      `<script type="text/plain" data-asset="${name}">${packed.toString("base64")}</script>`,
-  ),
-]);
+write("index.html", index);
+
+const all = [...shell, ...assets.map(({ url }) => url)];
+const needed = all.filter((url) => !/^packs\/(?!first)/.test(url));
+write(
+  "service-worker.js",
+  await bundle("web/service-worker/main.ts", { SITE: { page: index, needed, all } }),
+);
+
+write(
+  "planscope-offline.html",
+  page({ scripts: `'sha256-${createHash("sha256").update(script).digest("base64")}'`, others: "" }, [
+    `<style>${styles}</style>`,
+    `<script type="module">${script}</script>`,
+    ...assets.map(({ url, base64 }) => `<script type="text/plain" data-asset="${url}">${base64}</script>`),
+  ]),
+);
+
+const embedConstants = { ...constants, EXAMPLES: [], EMBED_STYLES: await bundle("web/styles/embed.css") };
+write("embed/planscope-embed.js", await bundle("web/js/embed/main.ts", embedConstants));
+for (const { url, base64 } of assets) {
+  write(`embed/${url}.js`, `document.currentScript.dataset.bytes="${base64}"`);
+}

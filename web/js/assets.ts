@@ -1,12 +1,33 @@
-/** The bytes of an asset, which is gzipped: inside the page in the offline file, or else beside it. */
+import { XzReadableStream } from "xz-decompress";
+
+/** Gives an asset's compressed bytes, from its address relative to the site. */
+type Source = (url: string) => Promise<Response>;
+
+let source: Source = (url) => fetch(url);
+
+export function readAssetsWith(other: Source): void {
+  source = other;
+}
+
+/** For assets that are written into a page or a script, since `file://` can fetch nothing. */
+export function fromBase64(text: string): Promise<Response> {
+  return Promise.resolve(new Response(Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))));
+}
+
+export function hasAsset(name: string): boolean {
+  return name in ASSET_URLS;
+}
+
+/** What the first plan waits for is in xz, which is smaller. The rest is in gzip, which the browser undoes. */
 export async function loadAsset(name: string): Promise<ArrayBuffer> {
-  const embedded = document.querySelector(`script[data-asset="${CSS.escape(name)}"]`);
+  const url = ASSET_URLS[name] ?? name;
   try {
-    const { body } = await fetch(
-      embedded ? `data:;base64,${embedded.textContent}` : (ASSET_URLS[name] ?? name),
-    );
-    return await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    const packed = (await (await source(url)).blob()).stream();
+    const bytes = url.endsWith(".xz")
+      ? new XzReadableStream(packed)
+      : packed.pipeThrough(new DecompressionStream("gzip"));
+    return await new Response(bytes).arrayBuffer();
   } catch {
-    throw new Error(`Could not download ${name}. Check your connection, or reload the page.`);
+    throw new Error(`Could not load ${name}. Check your connection, or reload the page.`);
   }
 }

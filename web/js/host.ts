@@ -1,7 +1,7 @@
 // Everything that the Yew app imports; web/src/host.rs declares the other side.
 
 export { Editor } from "./editor/editor.ts";
-export { Engine } from "./engine.ts";
+export { Engine } from "./engine/engine.ts";
 export { readDropped, readPicked } from "./files/read.ts";
 export { copyText, saveText, saveZip } from "./files/save.ts";
 

@@ -21,7 +21,12 @@ pub struct Run {
 
 impl Engine {
     pub fn start() -> Self {
-        Self(host::Engine::new())
+        Self(host::Engine::new(None))
+    }
+
+    /// For another view, whose runs do not replace this one's.
+    pub fn on_same_worker(&self) -> Self {
+        Self(host::Engine::new(Some(self.0.clone())))
     }
 
     /// Gives nothing if a newer run is started before this one ends.
@@ -34,7 +39,7 @@ impl Engine {
         }
     }
 
-    /// Asks about the given run, or else about whichever ran last.
+    /// Asks about the given run, or else about the last that gave a report.
     pub async fn ask(&self, request: &Request, about: Option<&Run>) -> Option<Response> {
         let about = about.map_or(JsValue::UNDEFINED, |run| run.request.clone());
         response(self.0.ask(&to_js(request), &about)).await

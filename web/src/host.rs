@@ -10,7 +10,7 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Engine;
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Engine;
+    pub fn new(shared_with: Option<Engine>) -> Engine;
     #[wasm_bindgen(method)]
     pub fn run(this: &Engine, request: &JsValue, edited_at: f64) -> Promise;
     #[wasm_bindgen(method)]

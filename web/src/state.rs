@@ -1,6 +1,7 @@
 //! All that the page remembers, and the one way to change it.
 
 mod files;
+pub mod links;
 mod results;
 mod session;
 mod what_if;
@@ -28,6 +29,8 @@ pub struct State {
     pub unsaved: Vec<Draft>,
     pub save_error: Option<SaveError>,
     pub notice: Option<Same<Notice>>,
+    pub arrival: Option<Same<links::Arrival>>,
+    pub is_sharing: bool,
     /// When the scenario last changed, on the clock of `performance.now()`.
     pub edited_at: f64,
     /// Counts the drafts opened, to keep their editor histories apart.

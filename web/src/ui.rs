@@ -2,6 +2,7 @@
 //! its own or is costly to redraw.
 
 mod answer;
+pub mod embed;
 mod header;
 mod inputs;
 mod notices;
@@ -9,6 +10,7 @@ mod open_menu;
 mod parts;
 mod results;
 mod sets;
+mod share;
 mod story;
 mod versions;
 mod visible;
@@ -17,22 +19,37 @@ mod workspace;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
+use planscope_scenario::Link;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::engine::Engine;
 use crate::host;
-use crate::state::{Page, State};
+use crate::state::{Page, State, links};
 use crate::upload::{self, Expected};
 
 /// Storage is slow for a large draft, so saving waits for a pause in typing, or for the tab to go.
 const SAVE_AFTER_MS: u32 = 200;
 
+#[derive(Properties, PartialEq)]
+pub struct AppProps {
+    pub engine: Engine,
+    /// What the address bar holds.
+    pub link: Option<Result<Link, String>>,
+}
+
 #[component]
-pub fn App() -> Html {
-    let state = use_reducer(State::restore);
-    let page = use_memo((), |()| Page { dispatcher: state.dispatcher(), engine: Engine::start() });
+pub fn App(AppProps { engine, link }: &AppProps) -> Html {
+    let state = use_reducer(|| {
+        let mut state = if matches!(link, Some(Ok(_))) { State::blank() } else { State::restore() };
+        if let Some(link) = link {
+            state.open_link(link.clone());
+        }
+        state
+    });
+    let page = use_memo((), |()| Page { dispatcher: state.dispatcher(), engine: engine.clone() });
+    use_address(&state, &page);
     use_runs(&state, &page);
     use_saving(&state, &page);
     let is_dragging = use_drops(&page);
@@ -40,11 +57,13 @@ pub fn App() -> Html {
         <>
             { header::header(&state, &page) }
             { notices::storage_warning(&state) }
+            { notices::link_warning(&state) }
             <main class="panes">
                 { workspace::workspace(&state, &page) }
                 { results::results(&state, &page) }
             </main>
             { notices::toast(&state, &page) }
+            { share::share_dialog(&state, &page) }
             if is_dragging { { notices::drop_hint() } }
         </>
     }
@@ -60,6 +79,27 @@ fn use_runs(state: &State, page: &Page) {
                 page.update(|state| state.receive(result));
             }
         });
+    });
+}
+
+#[hook]
+fn use_address(state: &State, page: &Page) {
+    use_effect_with(state.is_as_linked(), |is_as_linked| {
+        if !is_as_linked {
+            links::clear_address();
+        }
+    });
+    let page = page.clone();
+    use_effect_with((), move |()| {
+        let listener = EventListener::new(&window(), "hashchange", move |_| {
+            let page = page.clone();
+            spawn_local(async move {
+                if let Some(link) = links::open_address(&page.engine).await {
+                    page.update(|state| state.open_link(link));
+                }
+            });
+        });
+        || drop(listener)
     });
 }
 

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use js_sys::Promise;
 use planscope_scenario::report::{Request, Response};
-use planscope_scenario::{Revision, Scenario, join_path};
+use planscope_scenario::{Link, Revision, Scenario, join_path};
 use serde::Deserialize;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::drafts::Draft;
 use crate::host::message_of;
-use crate::state::{Input, Page, State, is_configuration};
+use crate::state::{Input, Page, State, is_configuration, links};
 
 #[derive(Deserialize)]
 struct Upload {
@@ -36,6 +36,10 @@ impl File {
     fn is_json_with(&self, key: &str) -> bool {
         self.has_extension("json")
             && String::from_utf8_lossy(&self.bytes[..self.bytes.len().min(256)]).contains(key)
+    }
+
+    fn is_scenario(&self) -> bool {
+        !self.path.contains('/') && self.is_json_with("\"planscope\":")
     }
 
     fn is_schema(&self) -> bool {
@@ -69,6 +73,7 @@ pub fn receive(page: &Page, reading: Promise, expected: Expected) {
 
 #[derive(Default)]
 struct Sorted {
+    link: Option<Link>,
     name: Option<String>,
     revision: Revision,
     state: Option<String>,
@@ -85,7 +90,10 @@ async fn sort(page: &Page, reading: Promise, expected: Expected) -> Result<Sorte
     let folder = common_folder(&upload.files);
     let mut sorted = Sorted { too_large: upload.too_large, ..Sorted::default() };
     for file in upload.files {
-        if expected == Expected::Schema || file.is_schema() {
+        if file.is_scenario() {
+            let link = links::open(&page.engine, String::from_utf8_lossy(&file.bytes).into_owned()).await;
+            sorted.link = Some(link.map_err(|problem| format!("{}: {problem}", file.path))?);
+        } else if expected == Expected::Schema || file.is_schema() {
             match page.engine.ask(&Request::ReadSchemas(file.bytes), None).await {
                 Some(Response::Schemas(schemas)) => sorted.schemas.extend(schemas),
                 Some(Response::Failed(problem)) => return Err(format!("{}: {problem}", file.path)),
@@ -130,6 +138,9 @@ pub fn module_folders(revision: &Revision) -> Vec<&str> {
 
 impl Sorted {
     fn apply(mut self, state: &mut State) {
+        if let Some(link) = self.link {
+            return state.open_link(Ok(link));
+        }
         let too_large = std::mem::take(&mut self.too_large);
         if let Some(root) = module_folders(&self.revision).first().map(|root| (*root).to_owned()) {
             let revisions = vec![Revision { root, ..self.revision }];

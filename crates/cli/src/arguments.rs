@@ -43,6 +43,14 @@ pub enum Command {
     Versions(crate::versions::Versions),
     /// Follow one set through the plan and the apply, step by step
     Trace(crate::trace::Trace),
+    /// Print a link that opens the configuration in the playground, without its secrets
+    Link(crate::link::MakeLink),
+    /// Copy the files of `<planscope-embed>`, with only the packs that some pages need
+    Bundle(crate::docs::Bundle),
+    /// As a preprocessor of mdBook, check fenced examples and turn them into embeds
+    Mdbook(crate::docs::Mdbook),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Make a pack by questioning a provider binary, with no network
     #[cfg(unix)]
     Pack(planscope_probe::PackCommand),
@@ -52,12 +60,12 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Common {
-    /// The folder of the root module
+    /// The folder of the root module, or a link or scenario file
     #[arg(value_name = "DIR", default_value = ".")]
     pub folder: PathBuf,
-    /// The version of Terraform to simulate
-    #[arg(long, value_name = "VERSION", default_value_t)]
-    pub terraform: Terraform,
+    /// The version of Terraform to simulate [default: the newest]
+    #[arg(long, value_name = "VERSION")]
+    pub terraform: Option<Terraform>,
     /// A provider's version, such as aws=6.46.0 [default: by the lock file and `required_providers`]
     #[arg(long = "provider", value_name = "NAME=VERSION", value_parser = provider_version)]
     pub providers: Vec<(String, Version)>,

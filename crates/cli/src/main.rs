@@ -3,7 +3,10 @@
 mod arguments;
 mod cut;
 mod disk;
+mod docs;
 mod findings;
+mod gathering;
+mod link;
 mod output;
 mod simulation;
 mod trace;
@@ -36,6 +39,10 @@ fn main() -> ExitCode {
         }
         Ok(Command::Versions(command)) => command.run(),
         Ok(Command::Trace(command)) => command.run().map(|()| ExitCode::SUCCESS),
+        Ok(Command::Link(command)) => command.run().map(|()| ExitCode::SUCCESS),
+        Ok(Command::Bundle(command)) => command.run().map(|()| ExitCode::SUCCESS),
+        Ok(Command::Mdbook(command)) => command.run(),
+        Ok(Command::Completions { shell }) => print_completions(shell),
         #[cfg(unix)]
         Ok(Command::Pack(command)) => command.run().map(|()| ExitCode::SUCCESS),
         Ok(Command::Cut(command)) => command.run().map(|()| ExitCode::SUCCESS),
@@ -51,6 +58,18 @@ fn main() -> ExitCode {
         drop(output::write(&mut io::stderr(), &page.finish()));
         ExitCode::FAILURE
     })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = vec![];
+    clap_complete::generate(
+        shell,
+        &mut <Command as clap::CommandFactory>::command(),
+        "planscope",
+        &mut script,
+    );
+    output::write(&mut io::stdout(), &String::from_utf8(script)?)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn simulate(common: &Common, planning: &Planning, cycle: &Cycle, goal: StepKind) -> anyhow::Result<ExitCode> {

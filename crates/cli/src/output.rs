@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
-use planscope_core::{Run, Step};
-use planscope_render::{Ink, Page, diagnostics_json, plan_json, step_text, validation_json};
-use planscope_scenario::Assumption;
+use planscope_core::Run;
+use planscope_render::{Ink, Page};
 use planscope_scenario::report::{Finding, StepKind};
 use serde_json::{Value as Json, json};
 
@@ -21,14 +20,7 @@ pub struct Output<'a> {
 
 impl Output<'_> {
     pub fn print_json(&self) -> io::Result<()> {
-        let mut json = match (self.goal, self.run.steps.last()) {
-            (StepKind::Validate, Some(step)) => validation_json(step),
-            (StepKind::Plan, Some(step)) => plan_json(step),
-            _ => json!({ "steps": self.run.steps.iter().map(step_json).collect::<Json>() }),
-        };
-        json["findings"] = json!(self.findings);
-        json["assumptions"] = self.assumptions().map(|assumption| json!(assumption)).collect();
-        write_json(&json)
+        write_json(&planscope_engine::json(self.run, self.findings, self.goal))
     }
 
     pub fn print_text(&self, may_colour: bool) -> io::Result<()> {
@@ -64,14 +56,8 @@ impl Output<'_> {
         write(&mut io::stderr(), &notes)
     }
 
-    fn assumptions(&self) -> impl Iterator<Item = &Assumption> {
-        let mut seen = BTreeSet::new();
-        let all = self.run.steps.iter().flat_map(|step| &step.assumptions);
-        all.filter(move |assumption| seen.insert((&assumption.subject, &assumption.message)))
-    }
-
     fn write_assumptions(&self, page: &mut Page) {
-        for (index, assumption) in self.assumptions().enumerate() {
+        for (index, assumption) in planscope_engine::assumptions(self.run).enumerate() {
             if index == 0 {
                 page.push("\n").paint(Ink::BoldCyan, "Planscope assumed:").push("\n");
             }
@@ -83,20 +69,12 @@ impl Output<'_> {
     }
 }
 
-fn step_json(step: &Step) -> Json {
-    let mut json = match step.kind {
-        StepKind::Plan | StepKind::Replan => plan_json(step),
-        StepKind::Validate | StepKind::Apply => json!({ "diagnostics": diagnostics_json(step) }),
-    };
-    json["step"] = step.name().into();
-    json["status"] = json!(step.status());
-    json["text"] = step_text(step).into();
-    json
+pub fn write_json(json: &Json) -> io::Result<()> {
+    write_json_text(format!("{json}\n"))
 }
 
-pub fn write_json(json: &Json) -> io::Result<()> {
+pub fn write_json_text(mut text: String) -> io::Result<()> {
     // JSON allows these control characters raw, and a terminal would obey them.
-    let mut text = format!("{json}\n");
     let controls: BTreeSet<char> = text.chars().filter(|c| c.is_control() && *c != '\n').collect();
     for control in controls {
         text = text.replace(control, &format!("\\u{:04x}", u32::from(control)));

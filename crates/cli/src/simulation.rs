@@ -1,18 +1,22 @@
 //! From arguments and files to a finished run.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, anyhow, ensure};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use planscope_core::{Host, Run};
 use planscope_provider::pack::{Pack, catalogue};
 use planscope_scenario::report::StepKind;
-use planscope_scenario::{Files, PlanOptions, Revision, Scenario, Version};
+use planscope_scenario::{Files, Outcome, Revision, Scenario, Version};
 use serde_json::{Map, Value as Json};
 
 use crate::arguments::{Common, Planning};
 use crate::disk::{self, Folder};
+use crate::gathering::Gathering;
+use crate::link;
 
 /// A scenario, with the folders and the user's own packs that it runs on.
 pub struct Simulation {
@@ -29,17 +33,24 @@ impl Simulation {
         edits: &[PathBuf],
         last_step: StepKind,
     ) -> anyhow::Result<Self> {
-        let folders = [&common.folder].into_iter().chain(edits).map(|path| Folder::open(path));
-        let folders = folders.collect::<anyhow::Result<Vec<_>>>()?;
-        let revisions =
-            (0..folders.len()).map(|index| revision(common, planning, last_step, index == edits.len()));
-        let scenario = Scenario {
-            state: planning.state.as_deref().map(disk::read_text).transpose()?,
-            data: planning.data.as_deref().map(read_data).transpose()?.unwrap_or_default(),
-            revisions: revisions.collect::<anyhow::Result<_>>()?,
-            ..Scenario::default()
+        let (mut scenario, folders) = if let Some(link) = link::given(&common.folder)? {
+            ensure!(
+                edits.is_empty() && planning.variable_files.is_empty(),
+                "a link or scenario file reads only its own files, so it takes no --edit or --var-file"
+            );
+            ensure!(
+                last_step == StepKind::Replan || link.scenario.revisions.len() == 1,
+                "this scenario has several steps; use `planscope run`"
+            );
+            (link.scenario, vec![])
+        } else {
+            let folders = [&common.folder].into_iter().chain(edits).map(|path| Folder::open(path));
+            let folders = folders.collect::<anyhow::Result<Vec<_>>>()?;
+            let revisions = vec![revision_on_disk(planning)?; folders.len()];
+            (Scenario { revisions, ..Scenario::default() }, folders)
         };
-        let mut own_packs = vec![];
+        apply_options(&mut scenario, common, planning, last_step)?;
+        let mut own_packs: Vec<_> = planscope_engine::carried_packs(&scenario).map(Rc::new).collect();
         for path in &common.schemas {
             own_packs.extend(disk::read_packs(path)?.into_iter().map(Rc::new));
         }
@@ -48,7 +59,36 @@ impl Simulation {
 
     /// Runs its scenario, or a variation of it.
     pub fn run(&self, scenario: &Scenario) -> anyhow::Result<Run> {
-        let Self { folders, own_packs, last_step, .. } = self;
+        self.run_on(scenario, &self.folders.iter().map(|folder| folder as &dyn Files).collect::<Vec<_>>())
+    }
+
+    /// Its scenario with the files and schemas inside, and how that ends on the disk.
+    pub fn self_contained(&self) -> anyhow::Result<(Scenario, Outcome)> {
+        let gatherings: Vec<_> = self.folders.iter().map(Gathering::new).collect();
+        let files: Vec<_> = gatherings.iter().map(|gathering| gathering as &dyn Files).collect();
+        let report = planscope_engine::report(&self.run_on(&self.scenario, &files)?);
+        // A run stops at its first failed plan, and the steps after that need their files too.
+        for (revision, files) in self.scenario.revisions.iter().zip(&files).skip(1) {
+            self.run_on(&Scenario { revisions: vec![revision.clone()], ..Scenario::default() }, &[*files])?;
+        }
+        let mut scenario = self.scenario.clone();
+        for (revision, gathering) in scenario.revisions.iter_mut().zip(gatherings) {
+            gathering.fill(revision);
+            revision
+                .environment_variables
+                .retain(|name, _| report.variables.iter().any(|each| each.name == *name));
+        }
+        let texts =
+            || scenario.revisions.iter().flat_map(|revision| revision.files.values()).chain(&scenario.state);
+        for pack in &self.own_packs {
+            let bytes = pack.cut(texts().map(String::as_str))?;
+            scenario.schemas.insert(pack.provider().to_owned(), BASE64_STANDARD.encode(bytes));
+        }
+        Ok((scenario, Outcome::of(&report)))
+    }
+
+    fn run_on(&self, scenario: &Scenario, files: &[&dyn Files]) -> anyhow::Result<Run> {
+        let Self { own_packs, last_step, .. } = self;
         let packs = |provider: &str, version: Option<Version>| match version {
             None => own_packs.iter().rfind(|pack| pack.provider() == provider).cloned(),
             Some(version) => {
@@ -56,8 +96,7 @@ impl Simulation {
                 Some(Rc::new(planscope_packs::open(listing)))
             }
         };
-        let files: Vec<&dyn Files> = folders.iter().map(|folder| folder as &dyn Files).collect();
-        planscope_core::run(scenario, &Host { packs: &packs, files: &files, last_step: *last_step })
+        planscope_core::run(scenario, &Host { packs: &packs, files, last_step: *last_step })
             .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
     }
 }
@@ -70,43 +109,46 @@ pub fn run(
 ) -> anyhow::Result<Run> {
     let simulation = Simulation::new(common, planning, edits, last_step)?;
     let mut run = simulation.run(&simulation.scenario)?;
-    // `terraform plan` prints the warnings of its validation too.
-    if let (StepKind::Plan, [validation, plan]) = (last_step, &mut run.steps[..]) {
-        let said: HashSet<_> =
-            plan.diagnostics.iter().map(|each| (each.summary.clone(), each.span)).collect();
-        let unsaid =
-            validation.diagnostics.iter().filter(|each| !said.contains(&(each.summary.clone(), each.span)));
-        plan.diagnostics.splice(0..0, unsaid.cloned());
+    if last_step == StepKind::Plan {
+        planscope_engine::repeat_warnings_in_plan(&mut run);
     }
     Ok(run)
 }
 
-fn revision(
+/// An option that is not given leaves what a link says.
+fn apply_options(
+    scenario: &mut Scenario,
     common: &Common,
     planning: &Planning,
     last_step: StepKind,
-    is_last: bool,
-) -> anyhow::Result<Revision> {
-    let mut options = PlanOptions::default();
-    options.refresh = planning.refresh.unwrap_or(last_step == StepKind::Replan);
-    options.workspace = planning.workspace.clone().unwrap_or(options.workspace);
-    if is_last {
-        options.destroy = planning.destroy;
-        options.replace.clone_from(&planning.replace);
-        options.target.clone_from(&planning.target);
+) -> anyhow::Result<()> {
+    scenario.state = planning.state.as_deref().map(disk::read_text).transpose()?.or(scenario.state.take());
+    scenario.data.extend(planning.data.as_deref().map(read_data).transpose()?.unwrap_or_default());
+    for revision in &mut scenario.revisions {
+        revision.terraform = common.terraform.unwrap_or(revision.terraform);
+        revision.providers.extend(common.providers.iter().cloned());
+        revision.variables.extend(planning.variables.iter().cloned());
+        let options = &mut revision.options;
+        options.refresh = planning.refresh.unwrap_or(options.refresh && last_step == StepKind::Replan);
+        options.workspace = planning.workspace.clone().unwrap_or(options.workspace.clone());
     }
+    if let Some(Revision { options, .. }) = scenario.revisions.last_mut() {
+        options.destroy |= planning.destroy;
+        options.replace.extend_from_slice(&planning.replace);
+        options.target.extend_from_slice(&planning.target);
+    }
+    Ok(())
+}
+
+fn revision_on_disk(planning: &Planning) -> anyhow::Result<Revision> {
     let from_environment = std::env::vars_os().filter_map(|(name, value)| {
         Some((name.to_str()?.strip_prefix("TF_VAR_")?.to_owned(), value.into_string().ok()?))
     });
     // The user names these from the working folder, and a run looks for files from the root module.
     let absolute = |path: &PathBuf| Ok(std::path::absolute(path)?.to_string_lossy().into_owned());
     Ok(Revision {
-        terraform: common.terraform,
-        providers: common.providers.iter().cloned().collect(),
-        variables: planning.variables.iter().cloned().collect(),
         variable_files: planning.variable_files.iter().map(absolute).collect::<anyhow::Result<_>>()?,
         environment_variables: from_environment.collect(),
-        options,
         ..Revision::default()
     })
 }

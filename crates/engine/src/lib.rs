@@ -1,6 +1,7 @@
 //! The way in: a scenario goes in, and plain data to draw comes out.
 
 mod editor;
+mod json;
 mod library;
 mod offer;
 mod report;
@@ -12,7 +13,8 @@ use planscope_provider::pack::Packs;
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{PackFile, Report};
 
-pub use library::with_schemas_cut;
+pub use json::{assumptions, json, repeat_warnings_in_plan};
+pub use library::{carried_packs, cut_pack, with_schemas_cut};
 pub use report::of as report;
 pub use session::Session;
 

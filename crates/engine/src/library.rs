@@ -35,8 +35,12 @@ impl Library {
     }
 
     pub fn run(&self, scenario: &Scenario) -> Result<Run, Vec<PackFile>> {
+        self.run_until(scenario, StepKind::Replan)
+    }
+
+    pub fn run_until(&self, scenario: &Scenario, last_step: StepKind) -> Result<Run, Vec<PackFile>> {
         let packs = |provider: &str, version| self.pack(scenario, provider, version);
-        let host = Host { packs: &packs, files: &[], last_step: StepKind::Replan };
+        let host = Host { packs: &packs, files: &[], last_step };
         let run = planscope_core::run(scenario, &host);
         self.unless_missed(run)?.map_err(|missing| missing.into_iter().map(pack_file).collect())
     }
@@ -68,6 +72,16 @@ impl Library {
 
 fn open_carried(text: &str) -> Option<Pack> {
     Pack::open(BASE64_STANDARD.decode(text).ok()?).ok()
+}
+
+/// The user's own packs that a scenario holds.
+pub fn carried_packs(scenario: &Scenario) -> impl Iterator<Item = Pack> {
+    scenario.schemas.values().filter_map(|text| open_carried(text))
+}
+
+/// A partial pack, with the types that the texts name.
+pub fn cut_pack(bytes: Vec<u8>, texts: &[String]) -> Result<Vec<u8>, PackError> {
+    Pack::open(bytes)?.cut(texts.iter().map(String::as_str))
 }
 
 /// The scenario with each of its own schemas cut down to the types that it names, to be passed on.

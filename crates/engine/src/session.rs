@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planscope_core::{Run, Step};
-use planscope_scenario::report::{PackFile, Request, Response};
+use planscope_scenario::report::{PackFile, Request, Response, StepKind};
 use planscope_scenario::{Minimising, Scenario};
 use planscope_timeline::{Comparison, contrast};
 
@@ -54,6 +54,9 @@ impl Session {
         let mut runner = |scenario: &Scenario| self.library.run(scenario).map(|run| report::of(&run));
         Ok(match request {
             Request::Run(scenario) => self.run(scenario),
+            Request::Json(scenario, goal) => {
+                self.json(&scenario, goal).map_or_else(Response::NeedPacks, Response::Json)
+            }
             Request::AddPack(bytes) => {
                 self.library.add(bytes).map_err(|error| format!("The pack cannot be used: {error}."))?;
                 Response::PackAdded
@@ -121,6 +124,16 @@ impl Session {
         let mut report = report::of(&self.run);
         utf16::report(&self.scenario, &self.run, &mut report);
         Response::Report(report)
+    }
+
+    fn json(&self, scenario: &Scenario, goal: StepKind) -> Result<String, Vec<PackFile>> {
+        let mut run = self.library.run_until(scenario, goal)?;
+        if goal == StepKind::Plan {
+            crate::repeat_warnings_in_plan(&mut run);
+        }
+        let mut json = crate::json(&run, &planscope_explain::findings(&run), goal);
+        json["text"] = run.steps.last().map(planscope_render::step_text).into();
+        Ok(json.to_string())
     }
 
     fn minimise(&mut self, scenario: Scenario) -> Result<Minimising, Vec<PackFile>> {

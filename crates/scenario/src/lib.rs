@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod diagnostic;
+mod embed;
 mod era;
 mod files;
 mod link;
@@ -16,6 +17,7 @@ mod what_if;
 
 pub use behaviour::{Behaviour, BehaviourRow};
 pub use diagnostic::{Assumption, AssumptionKind, Diagnostic, FileId, Position, Range, Severity, Span};
+pub use embed::{Embed, EmbedView};
 pub use era::Era;
 pub use files::{DirEntry, Files, join_path};
 pub use link::{Ending, Link, Minimising, Outcome, Replacement, SecretKind, ShareRequest, Shared};

@@ -22,3 +22,10 @@ impl Engine {
         Ok(serde_wasm_bindgen::to_value(&Envelope { id, body: self.0.handle(body) })?)
     }
 }
+
+/// A partial pack, with the types that the texts name.
+#[wasm_bindgen(js_name = cutPack)]
+#[expect(clippy::needless_pass_by_value, reason = "wasm-bindgen passes arrays by value")]
+pub fn cut_pack(pack: Vec<u8>, texts: Vec<String>) -> Result<Vec<u8>, JsError> {
+    Ok(planscope_engine::cut_pack(pack, &texts)?)
+}

@@ -1,4 +1,4 @@
-import { strToU8, zipSync } from "fflate";
+import { zipSync } from "fflate";
 
 function save(name: string, content: BlobPart): void {
   const link = document.createElement("a");
@@ -12,8 +12,8 @@ export function saveText(name: string, text: string): void {
   save(name, text);
 }
 
-export function saveZip(name: string, files: Map<string, string>): void {
-  save(name, zipSync(Object.fromEntries([...files].map(([path, text]) => [path, strToU8(text)]))));
+export function saveZip(name: string, files: Map<string, Uint8Array>): void {
+  save(name, zipSync(Object.fromEntries(files)));
 }
 
 export async function copyText(text: string): Promise<void> {

@@ -12,20 +12,26 @@ use crate::examples::{self, Example};
 const KEY: &str = "planscope:open";
 
 impl State {
-    /// What this tab had open before a reload; in a new tab, the newest draft or else the first example.
-    pub fn restore() -> Self {
-        let mut state = Self {
+    pub fn blank() -> Self {
+        Self {
             draft: Draft::untouched(Scenario::default()),
             example: None,
             unsaved: vec![],
             save_error: None,
             notice: None,
+            arrival: None,
+            is_sharing: false,
             edited_at: 0.0,
             openings: 0,
             file_changes: 0,
             view: View::default(),
             results: Results::default(),
-        };
+        }
+    }
+
+    /// What this tab had open before a reload; in a new tab, the newest draft or else the first example.
+    pub fn restore() -> Self {
+        let mut state = Self::blank();
         let remembered = storage().and_then(|storage| storage.get_item(KEY).ok()?).unwrap_or_default();
         let mut lines = remembered.lines();
         let id = lines.next().unwrap_or_default();

@@ -2,6 +2,7 @@ use yew::prelude::*;
 
 use super::open_menu::OpenMenu;
 use super::parts::{icon, menu, menu_item};
+use super::share::share_button;
 use super::versions::pickers;
 use crate::examples::{self, Example};
 use crate::state::{Page, State};
@@ -15,6 +16,7 @@ pub fn header(state: &State, page: &Page) -> Html {
                 <OpenMenu page={page.clone()} open={state.draft.clone()} unsaved={state.unsaved.clone()} />
             </nav>
             { pickers(state, page) }
+            { share_button(page) }
         </header>
     }
 }

@@ -1,8 +1,8 @@
 use gloo::timers::callback::Timeout;
-use js_sys::Map;
+use js_sys::{Map, Uint8Array};
 use yew::prelude::*;
 
-use super::parts::{button, icon, icon_button};
+use super::parts::{button, icon, icon_button, prose};
 use crate::drafts::SaveError;
 use crate::host;
 use crate::same::Same;
@@ -21,18 +21,28 @@ pub fn storage_warning(state: &State) -> Html {
         let files = Map::new();
         for (index, revision) in scenario.revisions.iter().enumerate() {
             for (path, text) in &revision.files {
-                files.set(&format!("step-{}/{path}", index + 1).into(), &text.into());
+                files.set(&format!("step-{}/{path}", index + 1).into(), &Uint8Array::from(text.as_bytes()));
             }
         }
         host::save_zip("planscope-draft.zip", &files);
     });
     html! {
-        <div class="storage-warning" role="alert">
+        <div class="banner" role="alert">
             { icon("warning") }
             <p><strong>{ "Your draft is not saved, and a reload would lose it. " }</strong>{ cause }</p>
             { button("button", "Download the files", download) }
         </div>
     }
+}
+
+pub fn link_warning(state: &State) -> Option<Html> {
+    let (heading, detail) = state.link_trouble()?;
+    Some(html! {
+        <div class="banner" role="alert">
+            { icon("warning") }
+            <p><strong>{ heading }{ " " }</strong>{ prose(&detail) }</p>
+        </div>
+    })
 }
 
 pub fn toast(state: &State, page: &Page) -> Html {

@@ -1,6 +1,7 @@
 //! The right pane: what a run gave.
 
 mod changes;
+mod embedded;
 mod notes;
 mod output;
 mod pipeline;
@@ -13,6 +14,8 @@ use planscope_scenario::report::StepKind;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
+
+pub use embedded::embedded;
 
 use super::inputs::save_state_button;
 use super::parts::{flag, hint, span};
@@ -55,15 +58,7 @@ fn details(state: &State, page: &Page) -> Html {
         let tabindex = if tab == open { "0" } else { "-1" };
         html! { <button role="tab" aria-selected={flag(tab == open)} {tabindex} {onclick}>{ label }</button> }
     };
-    let shown = state.shown();
-    let is_stale = shown.as_ref().is_some_and(|shown| shown.is_stale);
-    let content = match (open, &shown) {
-        (Tab::Output, _) => output::output(state, page, shown.as_ref()),
-        (Tab::Versions, _) => versions::timeline(state, page),
-        (Tab::Changes, Some(shown)) => changes_of(state, page, shown),
-        (Tab::Sets, Some(shown)) => sets(state, page, shown),
-        (Tab::Graph, _) | (_, None) => hint("Nothing to show until there is a plan."),
-    };
+    let is_stale = state.shown().is_some_and(|shown| shown.is_stale);
     let label = TABS.iter().find(|(tab, _)| *tab == open).map(|(_, label)| *label);
     html! {
         <>
@@ -74,9 +69,20 @@ fn details(state: &State, page: &Page) -> Html {
             </div>
             <div class={classes!("panel", (is_stale && !matches!(open, Tab::Output | Tab::Versions)).then_some("stale"))} role="tabpanel"
                 aria-label={label} tabindex="0">
-                { content }
+                { content(state, page, open) }
             </div>
         </>
+    }
+}
+
+fn content(state: &State, page: &Page, open: Tab) -> Html {
+    let shown = state.shown();
+    match (open, &shown) {
+        (Tab::Output, _) => output::output(state, page, shown.as_ref()),
+        (Tab::Versions, _) => versions::timeline(state, page),
+        (Tab::Changes, Some(shown)) => changes_of(state, page, shown),
+        (Tab::Sets, Some(shown)) => sets(state, page, shown),
+        (Tab::Graph, _) | (_, None) => hint("Nothing to show until there is a plan."),
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach, Report, SchemaFacts, SetRef,
-    SetTrace, Timeline,
+    SetTrace, StepKind, Timeline,
 };
 use crate::{Link, Minimising, Scenario, ShareRequest, Shared, Version};
 
@@ -25,6 +25,8 @@ pub struct Envelope<T> {
 #[serde(rename_all = "kebab-case")]
 pub enum Request {
     Run(Scenario),
+    /// Runs up to this step, for what the command line prints with `--json`, and `text` beside it.
+    Json(Scenario, StepKind),
     /// The bytes of a pack file, as it is on disk.
     AddPack(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Turns a dropped file, either schema JSON or a pack, into what a scenario can carry.
@@ -66,6 +68,7 @@ pub enum Request {
 #[serde(rename_all = "kebab-case")]
 pub enum Response {
     Report(Report),
+    Json(String),
     /// Add these packs, then send the same request again.
     NeedPacks(Vec<PackFile>),
     PackAdded,

@@ -1,26 +1,29 @@
-import { loadAsset } from "./assets.ts";
+import { isSplit, loadFirst, loadPack, restIfReady } from "./parts.ts";
 
 /** A `Response` of crates/scenario. Only what the transport acts on is typed here. */
-export type Reply = string | { "need-packs"?: { file: string }[]; failed?: string };
+export type Reply = string | { "need-packs"?: { file: string }[]; failed?: string; report?: unknown };
 
 const TIME_LIMIT_SECONDS = 30;
 
-let compiled: WebAssembly.Module | undefined;
-const packs = new Map<string, Uint8Array>();
 const workerUrl = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+
+/** The worker stopped without the rest of the engine, so it may only have reached code that it lacked. */
+export class NeedsRest extends Error {}
 
 /** One worker, answering one request at a time. After any rejection it must be closed. */
 export class Connection {
   private readonly worker = new Worker(workerUrl);
+  private readonly packsAsked = new Set<string>();
+  private isWhole = !isSplit;
   private abort?: (reason: Error) => void;
   private sent = 0;
   /** When the worker began what it is doing now; none while it is idle or a pack is downloading. */
   busySince?: number;
 
   static async open(): Promise<Connection> {
-    compiled ??= await WebAssembly.compile(await loadAsset("engine.wasm"));
+    const first = await loadFirst();
     const connection = new Connection();
-    connection.worker.postMessage(compiled);
+    connection.worker.postMessage(first);
     return connection;
   }
 
@@ -29,12 +32,11 @@ export class Connection {
     const reply = await this.exchange(body);
     const needed = typeof reply === "object" ? reply["need-packs"] : undefined;
     if (!needed) return reply;
-    for (const bytes of await Promise.all(needed.map(({ file }) => loadPack(file)))) {
+    const packs = await Promise.all(needed.map(({ file }) => loadPack(file, !this.packsAsked.has(file))));
+    for (const { file } of needed) this.packsAsked.add(file);
+    for (const bytes of packs) {
       const added = await this.exchange({ "add-pack": bytes });
-      if (typeof added === "object") {
-        packs.clear();
-        return added;
-      }
+      if (typeof added === "object") return added;
     }
     return this.request(body);
   }
@@ -45,6 +47,11 @@ export class Connection {
   }
 
   private exchange(body: unknown): Promise<Reply> {
+    const rest = restIfReady();
+    if (rest && !this.isWhole) {
+      this.worker.postMessage(rest);
+      this.isWhole = true;
+    }
     let timer: number;
     this.busySince = performance.now();
     return new Promise<Reply>((resolve, reject) => {
@@ -57,7 +64,8 @@ export class Connection {
       };
       this.worker.onerror = (event): void => {
         event.preventDefault();
-        reject(new Error(`The engine crashed, which is a bug in Planscope (${event.message}).`));
+        const crash = `The engine crashed, which is a bug in Planscope (${event.message}).`;
+        reject(this.isWhole ? new Error(crash) : new NeedsRest());
       };
       this.worker.postMessage({ id: ++this.sent, body });
     }).finally(() => {
@@ -65,10 +73,4 @@ export class Connection {
       this.busySince = undefined;
     });
   }
-}
-
-async function loadPack(file: string): Promise<Uint8Array> {
-  const bytes = packs.get(file) ?? new Uint8Array(await loadAsset(`packs/${file}`));
-  packs.set(file, bytes);
-  return bytes;
 }
