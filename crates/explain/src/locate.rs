@@ -1,8 +1,9 @@
 //! From a declaration to its expressions, and from a span to the scopes in which it was evaluated.
 
 use planscope_core::config::{Condition, Repetition};
-use planscope_core::graph::{NodeId, NodeKind};
+use planscope_core::graph::{NodeId, NodeKind, ResourceNode};
 use planscope_core::{Site, Step};
+use planscope_provider::schema::Member;
 use planscope_syntax::{Body, Expr, ExprKind, Span};
 use planscope_value::{EcoString, Value};
 
@@ -89,6 +90,13 @@ pub fn expressions(kind: &NodeKind) -> Vec<Held> {
     let repeated = repetition(kind).and_then(|repetition| repetition.keyword().zip(repetition.expr()));
     found.extend(repeated.map(|(keyword, expr)| Held::new(keyword, expr)));
     found
+}
+
+/// What the schema says of the argument or block that the names lead to.
+pub fn member<'a>(resource: &'a ResourceNode, names: &[EcoString]) -> Option<Member<'a>> {
+    let (first, rest) = names.split_first()?;
+    let outermost = resource.typed.as_ref()?.0.block.member(first)?;
+    rest.iter().try_fold(outermost, |member, name| member.inner()?.1.member(name))
 }
 
 /// A node as users write it, such as `module.app.local.ports`.

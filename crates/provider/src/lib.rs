@@ -15,6 +15,7 @@ mod sdk;
 mod stored;
 pub mod validate;
 
+pub use builtin::terraform::inert_resource_type;
 pub use cloud::Cloud;
 pub use configured::{Configured, Planned, Reading};
 pub use overlay::FieldRules;

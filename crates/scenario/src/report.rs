@@ -9,7 +9,7 @@ mod protocol;
 mod set_trace;
 mod timeline;
 
-pub use assistance::{Evaluated, Filled, Fix, Patch, Stub};
+pub use assistance::{Assist, Assistance, Evaluated, Filled, Fix, Patch, Stub};
 pub use change::{
     ChangeAction, ChangeNode, NodeKind, Reading, ResourceDiff, SchemaFacts, Shown, ShownKind, Source,
 };

@@ -42,6 +42,10 @@ impl Sources {
         (file.0 as usize) < self.files.len()
     }
 
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        (0..offset(self.files.len())).map(FileId)
+    }
+
     pub fn name(&self, file: FileId) -> &str {
         &self.source(file).name
     }

@@ -90,6 +90,7 @@ pub struct FunctionHelp {
     pub name: String,
     /// Such as `join(separator string, lists ...list(string)) string`.
     pub signature: String,
+    pub parameters: Vec<planscope_value::Type>,
     pub help: &'static str,
 }
 
@@ -98,6 +99,7 @@ pub fn function_help() -> Vec<FunctionHelp> {
     let describe = |namespace: &str, function: &Function| FunctionHelp {
         name: format!("{namespace}{}", function.name),
         signature: format!("{namespace}{}", function.signature()),
+        parameters: function.parameters.iter().map(|parameter| parameter.shape.ty()).collect(),
         help: function.help,
     };
     let mut help: Vec<_> = all().map(|function| describe("", function)).collect();

@@ -40,7 +40,7 @@ impl<'a> Draft<'a> {
         let step =
             viewer.run.steps.iter().position(|step| std::ptr::eq(step, viewer.step)).unwrap_or_default();
         // These are read from a plan, and show in its apply.
-        let in_apply = (FindingKind::SetGrew..=FindingKind::InconsistentPlan).contains(&kind);
+        let in_apply = (FindingKind::DiffsDoNotMatch..=FindingKind::InconsistentPlan).contains(&kind);
         let finding = Finding {
             kind,
             level: kind.level(),

@@ -3,6 +3,7 @@
 mod apply;
 mod diagnosis;
 mod language;
+mod legacy;
 mod plan;
 mod remedy;
 
@@ -32,6 +33,7 @@ pub fn diagnoses(run: &Run) -> Vec<Diagnosis> {
     for (index, step) in run.steps.iter().enumerate().filter(|(_, step)| step.kind != StepKind::Apply) {
         let viewer = Viewer { run, step };
         all.extend(language::find(viewer));
+        all.extend(legacy::find(viewer));
         if step.kind == StepKind::Plan {
             all.extend(plan::find(viewer));
         }

@@ -2,13 +2,18 @@
 
 use std::rc::Rc;
 
-use planscope_scenario::Files;
+use planscope_scenario::{Behaviour, Files, Terraform};
 use planscope_value::{Path, Type, Value};
 use serde_json::Value as Json;
 
 use crate::cloud::Dice;
 use crate::schema::{Attribute, Block, Plugin, Probing, ResourceSchema, SchemaKind};
 use crate::{Planned, Problem, Reading};
+
+/// A type that needs no arguments and does nothing, for when all that is wanted is an unknown `id`.
+pub fn inert_resource_type(release: Terraform) -> &'static str {
+    if release.has(Behaviour::BuiltInResource) { "terraform_data" } else { "null_resource" }
+}
 
 pub(crate) fn schemas() -> impl Iterator<Item = ResourceSchema> {
     let optional = |name: &str, ty| Attribute { optional: true, ..Attribute::new(name, ty) };

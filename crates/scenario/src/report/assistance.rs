@@ -5,6 +5,32 @@ use serde::{Deserialize, Serialize};
 use super::Chain;
 use crate::Scenario;
 
+/// About the last run that gave a report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Assist {
+    /// Simulates one of a finding's remedies. Each is a request of its own, so that a run need not wait for all.
+    Fix { finding: usize, remedy: usize },
+    /// Completes the snippet in this revision.
+    FillIn(usize),
+    /// The stubs of this revision.
+    Stubs(usize),
+    /// Makes a known stub unknown, or an unknown one known.
+    SwitchStub { revision: usize, name: String },
+    /// `scope` is the address of a module instance or resource instance, or empty for the root module.
+    Evaluate { step: usize, scope: String, expression: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Assistance {
+    /// Nothing, if the remedy did not hold up.
+    Fix(Option<Fix>),
+    Filled(Filled),
+    Stubs(Vec<Stub>),
+    Evaluated(Evaluated),
+}
+
 /// A change that was simulated: its finding is gone, nothing new fails, and nothing new is destroyed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fix {

@@ -25,7 +25,7 @@ pub struct Finding {
     pub chain: Vec<Source>,
     /// What to do, best first.
     pub advice: Vec<String>,
-    /// How many fixes there are to try with [`Request::Fix`](super::Request::Fix).
+    /// How many fixes there are to try with [`Assist::Fix`](super::Assist::Fix).
     pub remedies: usize,
     pub set: Option<SetRef>,
 }
@@ -53,6 +53,9 @@ pub enum FindingLevel {
 #[serde(rename_all = "kebab-case")]
 pub enum FindingKind {
     Cycle,
+    NewerLanguage,
+    TextForBlock,
+    SchemaErrors,
     UnknownInstances,
     SensitiveInstances,
     ListForInstances,
@@ -62,12 +65,14 @@ pub enum FindingKind {
     WrongForm,
     ClashesWithProvider,
     DestroyPrevented,
+    DiffsDoNotMatch,
     SetGrew,
     ElementDoesNotCorrelate,
     NewMapElement,
     /// Any other disagreement between the plan and the plan made during apply.
     InconsistentPlan,
 
+    SplatOrder,
     ProtectionGone,
     ImportReplaced,
     ListShifts,
@@ -96,7 +101,7 @@ pub enum FindingKind {
 impl FindingKind {
     pub fn level(self) -> FindingLevel {
         match self {
-            _ if self < Self::ProtectionGone => FindingLevel::Error,
+            _ if self < Self::SplatOrder => FindingLevel::Error,
             _ if self < Self::TriggeredByUpdate => FindingLevel::Warning,
             _ => FindingLevel::Note,
         }

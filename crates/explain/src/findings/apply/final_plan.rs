@@ -7,7 +7,7 @@ use planscope_value::{Step, Value};
 use super::uncorrelated;
 use crate::chains::Tracer;
 use crate::findings::diagnosis::{Draft, span_of};
-use crate::findings::{Diagnosis, Remedy};
+use crate::findings::{Diagnosis, Remedy, legacy};
 use crate::history::{History, Moment};
 use crate::leaves::{described, differences};
 use crate::place::Place;
@@ -22,6 +22,9 @@ pub fn find(history: History) -> Vec<Diagnosis> {
 /// The problems are all at one path.
 fn explain<'a>(history: History<'a>, problems: &[Inconsistency]) -> Draft<'a> {
     let place = Place::root(history).at(&problems[0].path);
+    if let Some(draft) = legacy::mismatch(&place) {
+        return draft;
+    }
     let grew = problems.iter().find_map(|problem| match problem.kind {
         InconsistencyKind::LengthChanged { planned, actual } => Some((planned, actual)),
         _ => None,

@@ -6,7 +6,7 @@ use planscope_value::{Step, Value};
 
 use crate::chains::Tracer;
 use crate::findings::diagnosis::{Draft, span_of};
-use crate::findings::{Diagnosis, Remedy};
+use crate::findings::{Diagnosis, Remedy, legacy};
 use crate::history::{History, Moment};
 use crate::leaves::{described, differ_only_in_blanks, differences, is_blank};
 use crate::place::Place;
@@ -72,6 +72,9 @@ fn explain<'a>(place: &Place<'a>) -> Option<Draft<'a>> {
     // The resource that the unknown comes from has a finding of its own.
     if cause.as_ref().and_then(|cause| cause.change).is_some_and(|source| source.action != Action::Read) {
         return None;
+    }
+    if let Some(draft) = was_configured_otherwise(place).then(|| legacy::splat_order(place)).flatten() {
+        return Some(draft);
     }
     let replaces = history.change.action.is_replace();
     let title = format!(

@@ -66,7 +66,7 @@ pub fn null_collection(viewer: Viewer, spot: &Spot) -> Option<Diagnosis> {
     }
     match guard.map(|call| (call.name.as_str(), call.name_span)) {
         Some(("try", span)) => {
-            draft.why_at(span, "`try` falls back only on an error, and a null is not an error.")
+            draft.why_at(span, "`try` falls back only on an error, and a null is not an error.");
         }
         Some((_, span)) => draft.why_at(
             span,

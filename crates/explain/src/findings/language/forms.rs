@@ -1,23 +1,17 @@
 //! Errors about how a resource block is written.
 
-use planscope_core::graph::{NodeKind, ResourceNode};
+use planscope_core::graph::NodeKind;
 use planscope_provider::schema::Member;
 use planscope_scenario::report::FindingKind;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{EcoString, Step, Type};
+use planscope_value::{Step, Type};
 
 use crate::Viewer;
 use crate::chains::{Tracer, change_named, written_at};
 use crate::findings::diagnosis::Draft;
 use crate::findings::{Diagnosis, Remedy};
-use crate::locate::{Spot, arguments, encloses, node_name};
+use crate::locate::{Spot, arguments, encloses, member, node_name};
 use crate::words::listed;
-
-fn member<'a>(resource: &'a ResourceNode, names: &[EcoString]) -> Option<Member<'a>> {
-    let (first, rest) = names.split_first()?;
-    let outermost = resource.typed.as_ref()?.0.block.member(first)?;
-    rest.iter().try_fold(outermost, |member, name| member.inner()?.1.member(name))
-}
 
 /// An argument that is usually written as blocks, and so lacks fields.
 pub fn blocks_as_attribute(viewer: Viewer, spot: &Spot) -> Option<Diagnosis> {

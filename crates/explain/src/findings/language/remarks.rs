@@ -41,7 +41,7 @@ fn planned_texts(viewer: Viewer) -> Vec<String> {
     fn add(value: &Value, texts: &mut Vec<String>) {
         match (value.as_str(), value.as_number()) {
             (Some(text), _) if text.contains('"') || text.len() > LONG_FRACTION => {
-                texts.push(text.to_owned())
+                texts.push(text.to_owned());
             }
             (_, Some(number)) if !number.is_integer() => texts.push(number.to_string()),
             _ => value.values().for_each(|child| add(child, texts)),

@@ -1,0 +1,338 @@
+//! Working out what each name must be from how it is used. What is asked of an expression is passed
+//! down to the references in it.
+
+use std::collections::BTreeMap;
+
+use planscope_core::Step;
+use planscope_core::config::{ROOT, Repetition};
+use planscope_core::graph::{NodeKind, ResourceNode};
+use planscope_eval::{FunctionHelp, function_help};
+use planscope_explain::locate::{Held, Spot, arguments, expressions, repetition};
+use planscope_provider::schema::Member;
+use planscope_syntax::{
+    Accessor, BinaryOperator, Call, Expr, ExprKind, ForBinding, Span, StepKind, TemplatePart, Traversal,
+    UnaryOperator,
+};
+use planscope_value::{EcoString, Type, Value};
+
+use super::samples::NETWORK;
+use super::shape::{Kind, Shape};
+
+/// The values that computed keys turned out to have, by their source text.
+#[derive(Default)]
+pub struct Keys(BTreeMap<String, Vec<Value>>);
+
+impl Keys {
+    /// Takes note of the keys that a step did not find, and returns whether any were new.
+    pub fn learn(&mut self, step: &Step) -> bool {
+        let mut is_new = false;
+        for spot in step.diagnostics.iter().filter_map(|error| Spot::find(step, error.span?)) {
+            let keys: Vec<_> = match &*spot.expr().kind {
+                ExprKind::Access { accessors, .. } => accessors
+                    .iter()
+                    .filter_map(
+                        |accessor| if let Accessor::Index { key, .. } = accessor { Some(key) } else { None },
+                    )
+                    .collect(),
+                ExprKind::Call(call) => call.arguments.iter().skip(1).take(1).collect(),
+                _ => vec![],
+            };
+            for key in keys {
+                let known = self.0.entry(step.config.sources.snippet(key.span).to_owned()).or_default();
+                let values = spot.sites().into_iter().filter_map(|site| site.value(key));
+                for value in values.filter(|value| value.is_present() && value.marks().is_empty()) {
+                    is_new |= !known.contains(&value);
+                    known.push(value);
+                }
+            }
+        }
+        is_new
+    }
+}
+
+pub struct Uses<'a> {
+    step: &'a Step,
+    keys: &'a Keys,
+    functions: Vec<FunctionHelp>,
+    /// Its fields are the roots of references: `var`, `local`, a resource type, a loop's name.
+    pub names: Shape,
+    /// What is asked of each call that reads a file.
+    pub files: BTreeMap<Span, Shape>,
+}
+
+impl<'a> Uses<'a> {
+    /// Of the root module.
+    pub fn of(step: &'a Step, keys: &'a Keys) -> Self {
+        let mut uses =
+            Self { step, keys, functions: function_help(), names: Shape::default(), files: BTreeMap::new() };
+        // A local comes after all that uses it, so that it can pass on what they ask.
+        for node in
+            step.graph.order.iter().rev().map(|id| &step.graph.nodes[*id]).filter(|node| node.module == ROOT)
+        {
+            uses.node(&node.kind);
+        }
+        for block in step.config.modules[ROOT].module.providers.values() {
+            for held in arguments(&block.body) {
+                let is_map = held.names.last().is_some_and(|name| name == "tags");
+                uses.expect(
+                    &held.expr,
+                    if is_map { Shape::default().inside(Kind::Map) } else { Shape::default() },
+                );
+            }
+        }
+        uses
+    }
+
+    fn node(&mut self, kind: &NodeKind) {
+        let repeated = repetition(kind);
+        let mut all = expressions(kind);
+        all.retain(|held| repeated.and_then(Repetition::expr).is_none_or(|expr| expr.span != held.expr.span));
+        // A `dynamic` block's `for_each` comes after its content, for the same reason.
+        for held in all.iter().rev() {
+            let inside = all
+                .iter()
+                .flat_map(|inner| &inner.loops)
+                .find(|(_, for_each)| for_each.span == held.expr.span);
+            let need = match (kind, inside) {
+                (_, Some((iterator, _))) => self.iterated(iterator, false),
+                (NodeKind::Local(local), _) => self.names.field("local").field(&local.name),
+                (NodeKind::Resource(resource), _) if let Some(need) = of_argument(resource, held) => need,
+                _ if held.names == ["condition"] => Shape::of(&Type::Bool),
+                _ => Shape::default(),
+            };
+            self.expect(&held.expr, need);
+        }
+        match repeated {
+            Some(Repetition::Count(count)) => self.expect(count, Shape::of(&Type::Number)),
+            Some(Repetition::ForEach(for_each)) => {
+                let need = self.iterated("each", true);
+                self.expect(for_each, need);
+            }
+            _ => {}
+        }
+        let depends_on = match kind {
+            NodeKind::Resource(resource) => &resource.declaration.depends_on[..],
+            NodeKind::Expand(call) => &call.depends_on,
+            NodeKind::Output(output) => &output.depends_on,
+            _ => &[],
+        };
+        for traversal in depends_on {
+            self.refer(traversal, Shape::default());
+        }
+    }
+
+    /// The collection that gives an iterator's `key` and `value` what was asked of them.
+    fn iterated(&mut self, iterator: &str, makes_instances: bool) -> Shape {
+        let used = self.take(iterator);
+        let (has_key, value) = (used.fields.contains_key("key"), used.field("value"));
+        let has_value = used.fields.contains_key("value");
+        match (makes_instances, has_key) {
+            (true, _) if !(has_key && has_value) && value.kind == Kind::Any && value.fields.is_empty() => {
+                used.field("key").with(value).inside(Kind::Set)
+            }
+            (true, _) | (_, true) => value.inside(Kind::Map),
+            _ => value.inside(Kind::Collection),
+        }
+    }
+
+    fn take(&mut self, name: &str) -> Shape {
+        self.names.fields.remove(name).unwrap_or_default()
+    }
+
+    fn refer(&mut self, traversal: &Traversal, need: Shape) {
+        let need = traversal.steps.iter().rev().fold(need, |need, step| stepped(need, &step.kind));
+        self.names = std::mem::take(&mut self.names).with(need.under(&traversal.root));
+    }
+
+    fn expect(&mut self, expr: &Expr, need: Shape) {
+        match &*expr.kind {
+            ExprKind::Literal(_) | ExprKind::BareKey(_) | ExprKind::JsonString(_) => {}
+            ExprKind::Variable(traversal) => self.refer(traversal, need),
+            ExprKind::LoneInterpolation(inner) | ExprKind::Parentheses(inner) => self.expect(inner, need),
+            ExprKind::Template(parts) => self.template(parts),
+            ExprKind::Access { base, accessors } => {
+                let need = self.accessed(accessors, need);
+                self.expect(base, need);
+            }
+            ExprKind::Call(call) => self.call(call, expr.span, need),
+            ExprKind::Unary { operator, operand } => {
+                self.expect(
+                    operand,
+                    Shape::of(if *operator == UnaryOperator::Not { &Type::Bool } else { &Type::Number }),
+                );
+            }
+            ExprKind::Binary { operator, left, right } => {
+                for (side, other) in [(left, right), (right, left)] {
+                    self.expect(
+                        side,
+                        match (operator, &*other.kind) {
+                            (BinaryOperator::And | BinaryOperator::Or, _) => Shape::of(&Type::Bool),
+                            (BinaryOperator::Equal, ExprKind::Literal(value))
+                                if value.is_present() && value.as_str() != Some("") =>
+                            {
+                                Shape::exactly(value.clone())
+                            }
+                            (BinaryOperator::Equal | BinaryOperator::NotEqual, _) => Shape::default(),
+                            _ => Shape::of(&Type::Number),
+                        },
+                    );
+                }
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
+                self.expect(condition, Shape::of(&Type::Bool));
+                self.expect(then, need.clone());
+                self.expect(otherwise, need);
+            }
+            ExprKind::Tuple(items) => items.iter().for_each(|item| self.expect(item, need.element())),
+            ExprKind::Object(items) => {
+                for item in items {
+                    self.expect(&item.key, Shape::of(&Type::String));
+                    self.expect(&item.value, need.field(&item.key.as_keyword().unwrap_or_default()));
+                }
+            }
+            ExprKind::For(each) => self.looped(&each.binding, &mut |uses| {
+                each.key.iter().for_each(|key| uses.expect(key, Shape::of(&Type::String)));
+                each.condition.iter().for_each(|condition| uses.expect(condition, Shape::of(&Type::Bool)));
+                uses.expect(&each.value, if each.groups { need.element().element() } else { need.element() });
+            }),
+        }
+    }
+
+    fn template(&mut self, parts: &[TemplatePart]) {
+        for part in parts {
+            match part {
+                TemplatePart::Text(_) => {}
+                TemplatePart::Interpolation(expr) => self.expect(expr, Shape::of(&Type::String)),
+                TemplatePart::If { condition, then, otherwise, .. } => {
+                    self.expect(condition, Shape::of(&Type::Bool));
+                    self.template(then);
+                    self.template(otherwise);
+                }
+                TemplatePart::For { binding, body, .. } => {
+                    self.looped(binding, &mut |uses| uses.template(body))
+                }
+            }
+        }
+    }
+
+    fn looped(&mut self, binding: &ForBinding, inside: &mut dyn FnMut(&mut Self)) {
+        let names: Vec<&EcoString> = binding.key_name.iter().chain([&binding.value_name]).collect();
+        let shadowed: Vec<_> =
+            names.iter().filter_map(|name| self.names.fields.remove_entry(*name)).collect();
+        inside(self);
+        let is_keyed = binding.key_name.as_ref().is_some_and(|name| {
+            self.take(name);
+            !matches!(name.as_str(), "i" | "idx" | "index")
+        });
+        let need = self.take(&binding.value_name).inside(if is_keyed { Kind::Map } else { Kind::Collection });
+        self.names.fields.extend(shadowed);
+        self.expect(&binding.collection, need);
+    }
+
+    fn accessed(&mut self, accessors: &[Accessor], need: Shape) -> Shape {
+        accessors.iter().rev().fold(need, |need, accessor| match accessor {
+            Accessor::Step(step) => stepped(need, &step.kind),
+            Accessor::Index { key, .. } => self.keyed(key, need),
+            Accessor::Splat { each, .. } => self.accessed(each, need.element()).inside(Kind::List),
+        })
+    }
+
+    /// The collection that has what is needed at a key.
+    fn keyed(&mut self, key: &Expr, need: Shape) -> Shape {
+        if let ExprKind::Literal(key) = &*key.kind {
+            return need.at(key);
+        }
+        let text = self.step.config.sources.snippet(key.span);
+        let is_position = text.contains("index")
+            || matches!(text, "i" | "idx")
+            || matches!(*key.kind, ExprKind::Binary { .. });
+        self.expect(key, Shape::of(if is_position { &Type::Number } else { &Type::String }));
+        let any = need.clone().inside(if is_position { Kind::List } else { Kind::Collection });
+        match self.keys.0.get(text).filter(|keys| !keys.is_empty()) {
+            Some(keys) => keys.iter().fold(any, |shape, key| shape.with(need.clone().at(key))),
+            None if is_position => any,
+            None => Shape { kind: Kind::Map, ..any },
+        }
+    }
+
+    fn call(&mut self, call: &Call, span: Span, need: Shape) {
+        let (name, arguments) = (call.name.as_str(), &call.arguments[..]);
+        let first = match (name, arguments) {
+            (
+                "try" | "coalesce" | "coalescelist" | "concat" | "merge" | "setunion" | "sensitive"
+                | "nonsensitive",
+                _,
+            ) => {
+                let kind = match name {
+                    "merge" => Kind::Map,
+                    "concat" | "coalescelist" | "setunion" => Kind::List,
+                    _ => need.kind,
+                };
+                let need = Shape { kind, ..need };
+                let need = if call.expands_last { need.inside(Kind::List) } else { need };
+                return arguments.iter().for_each(|argument| self.expect(argument, need.clone()));
+            }
+            ("lookup", [_, key, rest @ ..]) => {
+                for default in rest {
+                    self.expect(default, need.clone());
+                }
+                // With a default, any map will do, and the fewer keys are made up the better.
+                let with_key = self.keyed(key, need);
+                if rest.is_empty() { with_key } else { Shape::default().inside(Kind::Map) }
+            }
+            ("contains", [list, item])
+                if let Some([allowed, ..]) = list.as_list()
+                    && let ExprKind::Literal(allowed) = &*allowed.kind =>
+            {
+                return self.expect(item, Shape::exactly(allowed.clone()));
+            }
+            ("toset" | "tolist" | "distinct" | "compact" | "sort" | "reverse" | "slice" | "flatten", _) => {
+                need.element().inside(Kind::List)
+            }
+            ("element" | "one", _) => need.inside(Kind::List),
+            ("tomap" | "values", _) => need.element().inside(Kind::Map),
+            ("keys", _) => Shape::default().inside(Kind::Map),
+            ("length" | "contains" | "index", _) => Shape::default().inside(Kind::Collection),
+            ("jsondecode" | "yamldecode", _) if need.is_empty() => Shape::exactly("{}".into()),
+            ("jsondecode" | "yamldecode", _) => {
+                Shape::exactly(Value::string(need.value("").to_json().to_string()))
+            }
+            ("cidrsubnet" | "cidrsubnets" | "cidrhost" | "cidrnetmask", _) => Shape::exactly(NETWORK.into()),
+            _ => {
+                if name.starts_with("file") || name == "templatefile" {
+                    self.files.insert(span, need);
+                }
+                self.parameter(name, 0)
+            }
+        };
+        let mut first = Some(first);
+        for (index, argument) in
+            arguments.iter().enumerate().take(if name == "lookup" { 1 } else { usize::MAX })
+        {
+            let need = first.take().unwrap_or_else(|| self.parameter(name, index));
+            self.expect(argument, need);
+        }
+    }
+
+    fn parameter(&self, function: &str, index: usize) -> Shape {
+        let parameters =
+            self.functions.iter().find(|help| help.name == function).map(|help| &help.parameters);
+        parameters.and_then(|types| types.get(index).or(types.last())).map(Shape::of).unwrap_or_default()
+    }
+}
+
+fn stepped(need: Shape, step: &StepKind) -> Shape {
+    match step {
+        StepKind::Attribute(name) => need.under(name),
+        StepKind::Index(key) => need.at(key),
+    }
+}
+
+fn of_argument(resource: &ResourceNode, held: &Held) -> Option<Shape> {
+    let Member::Attribute(attribute) = planscope_explain::locate::member(resource, &held.names)? else {
+        return None;
+    };
+    // To a provider, a list will do for a set.
+    let shape = Shape::of_attribute(attribute);
+    Some(Shape { kind: if shape.kind == Kind::Set { Kind::List } else { shape.kind }, ..shape })
+}
