@@ -3,6 +3,7 @@
 mod align;
 mod blocks;
 mod datum;
+mod earlier;
 mod pair;
 mod strings;
 mod values;
@@ -88,6 +89,8 @@ pub enum Shape {
 pub struct BlockGroup {
     pub name: EcoString,
     pub is_set: bool,
+    /// Null on both sides, and not merely empty.
+    pub is_null: bool,
     /// Whether a replace path ends at the block type, and so applies to each block.
     pub forces_replacement: bool,
     /// Each block, with its label in a map of blocks. If the blocks are unknown as a whole, a

@@ -341,7 +341,10 @@ behaviours! {
     DeletionReasons since (1, 1, 0) prints "Why an object is destroyed.",
     ReadReasons since (1, 2, 0) prints "Which of two reasons puts off a data source.",
     PartialPlans since (1, 4, 0) prints "What a failed plan had planned so far.",
-    SensitiveRemovalsShowNull since (1, 4, 0) prints "`-> null` after a sensitive value that is removed.",
+    StructuredRenderer since (1, 4, 0)
+        prints "The removals of a set before its additions, fewer blank lines, and `-> null` after a sensitive value.",
+    ListsPairByPosition since (1, 8, 0)
+        prints "`a -> b` in a list that keeps its length, and empty strings among the hidden attributes.",
     QuotedTypesWarn since (0, 12, 14) prints "A warning for a quoted type.",
     LoneInterpolationsWarn since (0, 12, 14) until (0, 15, 0) prints "A warning for `\"${a}\"` with nothing around it.",
     ProviderVersionWarns since (0, 14, 0) prints "A warning for `version` in a `provider` block.",

@@ -184,7 +184,8 @@ impl Layer {
                 if self.is_json { "Extraneous JSON object property" } else { "Unsupported argument" };
             let detail = if schema.block_labels(name).is_some() {
                 format!(
-                    "{name:?} is a block, not an argument. Write `{name} {{ ... }}`, with no equals sign."
+                    "An argument named {name:?} is not expected here. It is a block: write `{name} {{ ... }}`, with no \
+                     equals sign, or a `dynamic` block."
                 )
             } else {
                 format!("There is no argument named {name:?} here.{}", did_you_mean(name, schema.names()))

@@ -22,6 +22,7 @@ pub use go_syntax::{GoSyntax, go_quote, is_printable};
 pub use marks::Marks;
 pub use number::{Number, NumberError};
 pub use path::{Path, Step, ValueError};
+pub use set_order::in_set_order;
 pub use types::{ObjectType, TupleType, Type};
 pub use unify::unify;
 pub use unknown::{Bound, Origin, Refinement, Unknown};

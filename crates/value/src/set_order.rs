@@ -1,5 +1,7 @@
 //! The order in which Terraform lists the elements of a set.
 
+use std::cmp::Ordering;
+
 use crate::go_syntax::push_go_quoted;
 use crate::{Data, Value};
 
@@ -9,12 +11,7 @@ pub(crate) fn arrange(items: Vec<Value>) -> Vec<Value> {
         return items;
     }
     let mut keyed: Vec<_> = items.into_iter().map(|item| (sort_text(&item), item)).collect();
-    let rank = |value: &Value| (value.is_null(), !value.is_known());
-    keyed.sort_by(|(a_text, a), (b_text, b)| match (a.data(), b.data()) {
-        (Data::String(a), Data::String(b)) => a.cmp(b),
-        (Data::Number(a), Data::Number(b)) => a.cmp(b),
-        _ => rank(a).cmp(&rank(b)).then_with(|| a_text.cmp(b_text)),
-    });
+    keyed.sort_by(compare);
     if keyed[0].1.ty().is_primitive() {
         keyed.dedup_by(|(_, a), (_, b)| a.is_equal(b));
         return keyed.into_iter().map(|(_, item)| item).collect();
@@ -30,6 +27,23 @@ pub(crate) fn arrange(items: Vec<Value>) -> Vec<Value> {
         }
     }
     distinct
+}
+
+/// Sorts anything by a value without marks, as a set would list those values.
+pub fn in_set_order<T>(items: Vec<T>, value_of: impl Fn(&T) -> Value) -> Vec<T> {
+    let key = |value: Value| (sort_text(&value), value);
+    let mut keyed: Vec<_> = items.into_iter().map(|item| (key(value_of(&item)), item)).collect();
+    keyed.sort_by(|(a, _), (b, _)| compare(a, b));
+    keyed.into_iter().map(|(_, item)| item).collect()
+}
+
+fn compare((a_text, a): &(String, Value), (b_text, b): &(String, Value)) -> Ordering {
+    let rank = |value: &Value| (value.is_null(), !value.is_known());
+    match (a.data(), b.data()) {
+        (Data::String(a), Data::String(b)) => a.cmp(b),
+        (Data::Number(a), Data::Number(b)) => a.cmp(b),
+        _ => rank(a).cmp(&rank(b)).then_with(|| a_text.cmp(b_text)),
+    }
 }
 
 /// Containers are ordered by a text form of their content.

@@ -166,6 +166,11 @@ resource "aws_wafv2_web_acl" "aws_wafv2_ip_set" "aws_wafv2_rule_group" "aws_wafv
   }
 }
 
+resource "aws_wafv2_web_acl" {
+  # Without a default, it goes from "" to null when its rule is rebuilt.
+  default = { "rule.statement.managed_rule_group_statement.version" = null }
+}
+
 resource "aws_wafv2_web_acl_association" {
   fill = { id = "${web_acl_arn},${resource_arn}" }
 }

@@ -17,6 +17,14 @@ pub fn in_order<T: Eq + Hash>(old: &[T], new: &[T], may_update: &dyn Fn(usize, u
     if old.len() == new.len() && !is_reordering(old, new) {
         return (0..old.len()).map(|index| (Some(index), Some(index))).collect();
     }
+    by_common_elements(old, new, may_update)
+}
+
+pub fn by_common_elements<T: Eq>(
+    old: &[T],
+    new: &[T],
+    may_update: &dyn Fn(usize, usize) -> bool,
+) -> Vec<Match> {
     let mut matches = vec![];
     let (mut from, mut to) = (0, 0);
     for anchor in common_subsequence(old, new).into_iter().map(Some).chain([None]) {

@@ -15,7 +15,7 @@ impl Pair<'_> {
         let stored = schema.attributes.iter().filter(|attribute| !attribute.write_only);
         let mut attributes: Vec<_> =
             stored.filter_map(|each| pair.named(&each.name, Guide::of(each))).collect();
-        let groups: Vec<_> = schema.blocks.iter().filter_map(|nested| pair.group(nested)).collect();
+        let groups: Vec<_> = schema.blocks.iter().map(|nested| pair.group(nested)).collect();
         let actions = attributes.iter().map(|(_, diff)| diff.action);
         let action = pair.action_with(actions.chain(groups.iter().map(|(action, _)| *action)));
 
@@ -36,11 +36,13 @@ impl Pair<'_> {
         pair.node(action, Shape::Block { attributes, blocks })
     }
 
-    fn group(&self, schema: &NestedBlock) -> Option<(ChangeAction, BlockGroup)> {
+    fn group(&self, schema: &NestedBlock) -> (ChangeAction, BlockGroup) {
         let all = self.attribute(&schema.name);
         let is_unknown = all.after.unknown.is_some();
+        let (name, is_set) = (schema.name.clone(), schema.nesting == Nesting::Set);
         if all.is_null_on_both_sides() && !is_unknown {
-            return None;
+            let group = BlockGroup { name, is_set, is_null: true, forces_replacement: false, blocks: vec![] };
+            return (ChangeAction::NoOp, group);
         }
         let guide = Guide::Block(&schema.block);
         let known = if is_unknown { all.removal() } else { all.clone() };
@@ -73,8 +75,10 @@ impl Pair<'_> {
                 }
             }
         }
-        let (name, is_set) = (schema.name.clone(), schema.nesting == Nesting::Set);
-        Some((action, BlockGroup { name, is_set, forces_replacement: all.forces_replacement(), blocks }))
+        (
+            action,
+            BlockGroup { name, is_set, is_null: false, forces_replacement: all.forces_replacement(), blocks },
+        )
     }
 }
 

@@ -71,7 +71,7 @@ impl Page {
                 self.push("(known after apply)").marker(diff, at)
             }
             Shape::Sensitive { .. } => {
-                let at = at.quiet(at.quiet_removal || !self.has(Behaviour::SensitiveRemovalsShowNull));
+                let at = at.quiet(at.quiet_removal || !self.has(Behaviour::StructuredRenderer));
                 self.push("(sensitive value)").removal(diff, at).marker(diff, at)
             }
             Shape::WriteOnly => self.push("(write-only attribute)").removal(diff, at).marker(diff, at),
@@ -90,10 +90,14 @@ impl Page {
                 self.enclosed(diff, at, &mut |page| page.entries(entries, !nested, inner))
             }
             Shape::Object { attributes, nested } => {
-                self.enclosed(diff, at, &mut |page| page.attributes(attributes, at.inner().quiet(!nested)))
+                let noun =
+                    if *nested || self.has(Behaviour::StructuredRenderer) { "attribute" } else { "element" };
+                self.enclosed(diff, at, &mut |page| {
+                    page.attributes(attributes, noun, at.inner().quiet(!nested))
+                })
             }
             Shape::Block { attributes, blocks } => self.enclosed(diff, at, &mut |page| {
-                page.attributes(attributes, at.inner());
+                page.attributes(attributes, "attribute", at.inner());
                 page.blocks(blocks, !attributes.is_empty(), at.inner());
             }),
         }
@@ -142,14 +146,15 @@ impl Page {
         let is_sequence = matches!(diff.shape, Shape::List { .. } | Shape::Set { .. });
         let (open, close) = if is_sequence { ("[", "]") } else { ("{", "}") };
         let at = at.quiet(at.quiet_removal || matches!(diff.shape, Shape::Block { .. }));
-        if is_empty(diff) {
+        let could_nest = matches!(&diff.shape, Shape::Block { blocks, .. } if !blocks.is_empty());
+        if is_empty(diff) && (!could_nest || self.has(Behaviour::StructuredRenderer)) {
             return self.push(open).push(close).removal(diff, at).marker(diff, at);
         }
         body(self.push(open).marker(diff, at).push("\n"));
         self.start(at.depth, NoOp).push(close).removal(diff, at)
     }
 
-    fn attributes(&mut self, attributes: &[(EcoString, Diff)], at: Setting) {
+    fn attributes(&mut self, attributes: &[(EcoString, Diff)], noun: &str, at: Setting) {
         let width = attributes.iter().map(|(name, _)| attribute_name(name).len()).max().unwrap_or(0);
         let mut hidden = 0;
         for (name, diff) in attributes {
@@ -160,7 +165,7 @@ impl Page {
                 self.warning(diff, false, at).assignment(&attribute_name(name), width, diff, at).push("\n");
             }
         }
-        self.hidden(hidden, "attribute", at);
+        self.hidden(hidden, noun, at);
     }
 
     fn entries(&mut self, entries: &[(EcoString, Diff)], aligned: bool, at: Setting) {
@@ -198,11 +203,13 @@ impl Page {
     }
 
     fn blocks(&mut self, groups: &[BlockGroup], follow_attributes: bool, at: Setting) {
-        for group in groups {
+        for (position, group) in groups.iter().enumerate() {
+            let is_set_apart =
+                follow_attributes || (position > 0 && !self.has(Behaviour::StructuredRenderer));
             let at = Setting { inherits_marker: group.forces_replacement, ..at };
             let shown = group.blocks.iter().filter(|(_, diff)| !at.hides(diff));
             for (index, (label, diff)) in shown.enumerate() {
-                if index == 0 && follow_attributes {
+                if index == 0 && is_set_apart {
                     self.push("\n");
                 }
                 self.warning(diff, true, at).start(at.depth, diff.action).push(&attribute_name(&group.name));
@@ -289,7 +296,9 @@ fn is_empty(diff: &Diff) -> bool {
     match &diff.shape {
         Shape::List { elements, .. } | Shape::Set { elements, .. } => elements.is_empty(),
         Shape::Map { entries: members, .. } | Shape::Object { attributes: members, .. } => members.is_empty(),
-        Shape::Block { attributes, blocks } => attributes.is_empty() && blocks.is_empty(),
+        Shape::Block { attributes, blocks } => {
+            attributes.is_empty() && blocks.iter().all(|group| group.is_null)
+        }
         Shape::Retyped { before, after } => is_empty(before) && is_empty(after),
         _ => false,
     }

@@ -24,8 +24,11 @@ impl Page {
         let shows_outputs = self.has(Behaviour::OutputChangesArePlanned)
             && (self.has(Behaviour::FirstPlanShowsOutputs) || plan.prior_state.serial > 0);
         let changes: Vec<&ResourceChange> = plan.changes.iter().filter(|change| is_shown(change)).collect();
-        let outputs: Vec<_> =
-            plan.outputs.iter().map(|output| (&output.name, Diff::of_output(output))).collect();
+        let outputs: Vec<_> = plan
+            .outputs
+            .iter()
+            .map(|output| (&output.name, Diff::of_output(output).in_release(self.terraform)))
+            .collect();
         let changed_outputs: Vec<_> = outputs.iter().filter(|(_, diff)| !diff.is_unchanged()).collect();
         if changes.is_empty() && (changed_outputs.is_empty() || !self.has(Behaviour::OutputChangesArePlanned))
         {
@@ -112,7 +115,7 @@ impl Page {
              \"terraform apply\" which may have affected this plan:",
         );
         for (change, diff) in drift {
-            self.resource(change, &Heading::of_drift(change), &diff);
+            self.resource(change, &Heading::of_drift(change), &diff.in_release(self.terraform));
         }
         self.say(
             "\n\nUnless you have made equivalent changes to your configuration, or ignored the relevant \
@@ -147,7 +150,7 @@ impl Page {
             self.resource(
                 change,
                 &Heading::of_change(change).in_release(change, self.terraform),
-                &Diff::of_change(change),
+                &Diff::of_change(change).in_release(self.terraform),
             );
         }
         let counts = plan.counts();
