@@ -28,7 +28,8 @@ fn serve(mut stream: &TcpStream) -> std::io::Result<u64> {
     let mut line = String::new();
     request.read_line(&mut line)?;
     let (status, body) = match line.split(' ').collect::<Vec<_>>()[..] {
-        ["CONNECT", ..] => ("403 Forbidden", String::new()),
+        // Go's clients take this phrase for their error, and it is one after which they do not retry.
+        ["CONNECT", ..] => ("403 unsupported protocol scheme", String::new()),
         ["GET", path, ..] if path.starts_with("/token") => ("200 OK", token()),
         _ => ("404 Not Found", json!({"__type": "ResourceNotFoundException"}).to_string()),
     };

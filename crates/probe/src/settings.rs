@@ -9,7 +9,7 @@ use planscope_value::Value;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::mock;
+use crate::{mock, samples};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,7 +50,7 @@ impl Settings {
         proxies.into_iter().chain(logs).chain(runtime).chain(self.environment.clone()).collect()
     }
 
-    /// The value of the `provider` block.
+    /// The value of the `provider` block. Required arguments that have no setting get made-up values.
     pub fn config(&self, block: &Block) -> Result<Value> {
         complete(block, &self.config)
     }
@@ -70,6 +70,9 @@ impl Settings {
 
 fn complete(block: &Block, given: &Map<String, Json>) -> Result<Value> {
     let member = |member: Member| match (member, given.get(member.name().as_str())) {
+        (Member::Attribute(attribute), None) if attribute.required => {
+            Ok(samples::untested(&attribute.name, &attribute.ty)[0].clone())
+        }
         (_, None) => Ok(member.empty_value()),
         (Member::Block(nested), Some(Json::Array(items)))
             if matches!(nested.nesting, Nesting::List | Nesting::Set) =>

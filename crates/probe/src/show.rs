@@ -53,6 +53,7 @@ fn describe(facts: &Facts, argument: bool) -> Vec<String> {
         (facts.force_new, "force-new"),
         (facts.force_new_only_if_configured, "only if configured"),
         (facts.keeps_prior, "keeps prior"),
+        (facts.reverts, "reverts"),
         (facts.integer, "whole"),
         (argument && !facts.probed.create, "create unprobed"),
         (argument && !facts.probed.update, "update unprobed"),
@@ -62,6 +63,7 @@ fn describe(facts: &Facts, argument: bool) -> Vec<String> {
         flags.iter().filter(|(set, _)| *set).map(|(_, word)| (*word).to_owned()).collect();
     words.extend(facts.default.iter().map(|value| format!("default {}", value.to_json())));
     words.extend(facts.default_setting.iter().map(|name| format!("default from the setting {name}")));
+    words.extend(facts.gate.iter().map(|gate| format!("{gate:?}")));
     words.extend(facts.normalisation.iter().map(|each| format!("stored as {each:?}")));
     words.extend(facts.equivalences.iter().map(|each| format!("ignores {each:?}")));
     words.extend((facts.set_hash != SetHash::Unprobed).then(|| format!("hash {:?}", facts.set_hash)));

@@ -81,8 +81,11 @@ impl Request<'_> {
             .iter()
             .filter(|each| each.computed && self.config.attribute(&each.name).is_null());
         let values = left_out.filter_map(|attribute| {
-            let value = if self.prior.is_null() {
-                fitted(self.settings.get(attribute.facts.default_setting.as_ref()?)?, &attribute.ty)?
+            let facts = &attribute.facts;
+            let value = if let Some(default) = facts.default.as_ref().filter(|_| facts.reverts) {
+                default.clone()
+            } else if self.prior.is_null() || facts.reverts {
+                fitted(self.settings.get(facts.default_setting.as_ref()?)?, &attribute.ty)?
             } else {
                 let mut causes = changed.iter();
                 causes.find(|member| member.facts().unknown_on_change.contains(&attribute.name))?;

@@ -13,6 +13,8 @@ pub struct Generator {
     pub rng: Rng,
     /// The provider's complaints about the member being generated, which may say what it wants.
     pub complaints: String,
+    /// No guess has satisfied the provider, so free text and numbers are left unknown, as references often are.
+    pub is_stumped: bool,
 }
 
 impl Generator {
@@ -71,6 +73,9 @@ impl Generator {
         let checks =
             facts.validators.iter().chain(&facts.element_validators).flat_map(|validator| &validator.any_of);
         let mut passing: Vec<_> = checks.filter_map(|check| self.passing(check)).collect();
+        if self.is_stumped && passing.is_empty() {
+            return Value::unknown(ty.clone());
+        }
         if *ty == Type::Number {
             passing.push(Value::number(self.rng.i64(3..100)));
         } else {

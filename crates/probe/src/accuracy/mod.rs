@@ -1,5 +1,6 @@
 //! The `accuracy` command.
 
+mod compare;
 mod generate;
 mod trial;
 
@@ -13,6 +14,7 @@ use planscope_provider::schema::SchemaKind;
 
 use crate::plugin::Subject;
 use crate::target::{Connection, Target};
+use compare::written;
 use generate::Generator;
 use trial::{Outcome, Trial, ValidationScore};
 
@@ -47,15 +49,18 @@ impl AccuracyCommand {
             let schema = provider.schema(SchemaKind::Resource, name).context("a listed type is missing")?;
             // Each type has its own stream, so that `--only` repeats what a larger run did.
             let rng = Rng::with_seed(self.seed << 32 | u64::from(crc32fast::hash(name.as_bytes())));
-            let generator = Generator { rng, complaints: String::new() };
+            let generator = Generator { rng, complaints: String::new(), is_stumped: false };
             let trial = |real: &mut dyn Subject| {
                 Trial { real, model: &model, schema: &schema, generator, validation: &mut validation }.run()
             };
             match client.about(&format!("accuracy.{name}"), trial)? {
                 Outcome::Agrees => agreeing += 1,
-                Outcome::Differs(how) => {
+                Outcome::Differs { how, config } => {
                     differing += 1;
                     println!("differs: {name} ({:?}): {how}", schema.plugin);
+                    if client.verbose {
+                        println!("  with {}", written(&config));
+                    }
                 }
                 Outcome::Untested(why) => println!("untested: {name}: {why}"),
             }

@@ -9,6 +9,7 @@ use planscope_provider::validate::Problem;
 use planscope_scenario::Terraform;
 use planscope_value::{EcoString, Path, Step, Value};
 
+use super::compare::{first_difference, written};
 use super::generate::Generator;
 use crate::plugin::{PlanReply, PlanRequest, Subject};
 use crate::samples;
@@ -26,7 +27,10 @@ pub struct Trial<'a> {
 
 pub enum Outcome {
     Agrees,
-    Differs(String),
+    Differs {
+        how: String,
+        config: Value,
+    },
     /// The real provider refused all that was generated.
     Untested(&'static str),
 }
@@ -49,11 +53,12 @@ impl Trial<'_> {
             return Outcome::Untested("no create plan");
         };
         if let Some(difference) = self.difference(&nothing, &config, &created) {
-            return Outcome::Differs(format!("create: {difference}"));
+            return Outcome::Differs { how: format!("create: {difference}"), config };
         }
         let Some(prior) = self.applied(&created.planned, &config) else {
             return Outcome::Untested("no update plan");
         };
+        self.generator.is_stumped = false;
         let members: Vec<_> =
             self.schema.block.members().filter(|member| member.name() != "timeouts").collect();
         for _ in 0..MAX_ATTEMPTS {
@@ -65,7 +70,11 @@ impl Trial<'_> {
             {
                 let difference = self.difference(&prior, &edited, &updated);
                 return difference.map_or(Outcome::Agrees, |difference| {
-                    Outcome::Differs(format!("update of {}: {difference}", member.name()))
+                    let from = written(&config.attribute(member.name()));
+                    Outcome::Differs {
+                        how: format!("update of {} from {from}: {difference}", member.name()),
+                        config: edited,
+                    }
                 });
             }
         }
@@ -77,8 +86,9 @@ impl Trial<'_> {
         let block = &self.schema.block;
         let mut config = self.generator.object(block, 0);
         let mut complaints: BTreeMap<EcoString, String> = BTreeMap::new();
-        for _ in 0..MAX_ATTEMPTS {
+        for attempt in 0..MAX_ATTEMPTS {
             let errors = self.errors(&config);
+            self.generator.is_stumped = attempt > MAX_ATTEMPTS / 3;
             if let Some(reply) = errors.is_empty().then(|| self.plan(nothing, &config)).flatten() {
                 return Some((config, reply));
             }
@@ -113,11 +123,10 @@ impl Trial<'_> {
         score.matched_errors +=
             real.iter().filter(|error| ours.iter().any(|our| our.summary == error.summary)).count();
         let invented = ours.first().filter(|_| real.is_empty());
-        score.false_errors.extend(
-            invented.map(|error| {
-                format!("{}{}: {} {}", self.schema.name, error.path, error.summary, error.detail)
-            }),
-        );
+        score.false_errors.extend(invented.map(|error| {
+            let value = config.at(&error.path).map(written).unwrap_or_default();
+            format!("{}{} = {value}: {} {}", self.schema.name, error.path, error.summary, error.detail)
+        }));
         real
     }
 
@@ -179,19 +188,4 @@ fn filled(value: &Value, name: &str) -> Value {
         ty if ty.is_primitive() => samples::untested(name, &ty)[0].clone(),
         ty => Value::empty(ty),
     }
-}
-
-fn first_difference(ours: &Value, real: &Value, path: &Path) -> Option<String> {
-    let same_keys = ours.entries().iter().map(|(key, _)| key).eq(real.entries().iter().map(|(key, _)| key));
-    if ours.element_count() > 0 && ours.element_count() == real.element_count() && same_keys {
-        return ours
-            .children()
-            .zip(real.values())
-            .find_map(|((step, ours), real)| first_difference(ours, real, &path.join(step)));
-    }
-    let shown = |value: &Value| {
-        if value.is_known() { value.unknown_as_null().to_json().to_string() } else { "unknown".into() }
-    };
-    (shown(ours) != shown(real))
-        .then(|| format!("{path}: the model has {}, the provider {}", shown(ours), shown(real)))
 }

@@ -19,7 +19,8 @@ const CALL_TIME: Duration = Duration::from_mins(1);
 const SET_UP_TIME: Duration = Duration::from_mins(10);
 
 /// A type that kills the provider this often is asked no more, since each restart takes seconds.
-const MAX_DEATHS: usize = 8;
+const MAX_DEATHS: usize = 24;
+const DEATHS_PER_HANG: usize = 8;
 
 /// The encoded `ClientCapabilities` of a Terraform that knows write-only arguments.
 const CAPABILITIES: &[u8] = &[0x10, 1];
@@ -92,17 +93,26 @@ impl Client {
             Some(outcome) => outcome,
             None => self.ask(method, request).map_err(|error| self.failure = Some(error)).ok()?,
         };
-        self.deaths += usize::from(matches!(outcome, Outcome::Died));
-        if let Outcome::Reply(reply) = outcome { Some(reply) } else { None }
+        match outcome {
+            Outcome::Reply(reply) => return Some(reply),
+            Outcome::Refused => {}
+            Outcome::Crashed => self.deaths += 1,
+            Outcome::Hung => self.deaths += DEATHS_PER_HANG,
+        }
+        None
     }
 
     fn ask(&mut self, method: Method, request: &[u8]) -> Result<Outcome> {
         let mut process = self.process.take().map_or_else(|| self.start(), Ok)?;
         let limit = if method == Method::GetSchema { SET_UP_TIME } else { CALL_TIME };
-        let outcome = process.call(method, request, limit).map_or(Outcome::Died, |reply| {
-            self.process = Some(process);
-            reply.map_or(Outcome::Refused, Outcome::Reply)
-        });
+        let outcome = match process.call(method, request, limit) {
+            Ok(reply) => {
+                self.process = Some(process);
+                reply.map_or(Outcome::Refused, Outcome::Reply)
+            }
+            Err(error) if error.is::<tokio::time::error::Elapsed>() => Outcome::Hung,
+            Err(_) => Outcome::Crashed,
+        };
         self.journal.insert(method, request, outcome.clone());
         Ok(outcome)
     }

@@ -20,8 +20,8 @@ pub struct Journal {
 pub enum Outcome {
     Reply(#[serde(with = "serde_bytes")] Vec<u8>),
     Refused,
-    /// The provider crashed or hung.
-    Died,
+    Crashed,
+    Hung,
 }
 
 impl Journal {

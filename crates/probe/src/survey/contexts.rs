@@ -119,7 +119,7 @@ impl Survey<'_> {
         guesses.into_iter().take(MAX_GUESSES).map(|(_, guess)| guess).collect()
     }
 
-    fn choices(&self, id: Id) -> Vec<Value> {
+    pub(super) fn choices(&self, id: Id) -> Vec<Value> {
         if self.slots[id].ty == Type::Bool {
             return self.slots[id].samples.to_vec();
         }

@@ -24,6 +24,10 @@ pub fn combination(problem: &Problem) -> Option<Combination> {
     use RelationKind::{AtLeastOneOf, ConflictsWith, ExactlyOneOf, RequiredWith};
     let detail = problem.detail.as_str();
     let between = |start: &str, end: &str| Some(detail.split_once(start)?.1.split_once(end)?.0);
+    // The same words followed by a value, as in `when "a" is "true"`, are a rule about that value only.
+    let peer = |end: &str| {
+        between("Attribute \"", end).filter(|_| detail.trim_end_matches('.').ends_with("\" is specified"))
+    };
     let (kind, list) = match problem.summary.as_str() {
         "Conflicting configuration arguments" => (ConflictsWith, detail.split_once(": conflicts with ")?.1),
         "Invalid combination of arguments" => (ExactlyOneOf, between("one of `", "`")?),
@@ -32,8 +36,8 @@ pub fn combination(problem: &Problem) -> Option<Combination> {
             None => (AtLeastOneOf, between("one of `", "`")?),
         },
         "Invalid Attribute Combination" | "Missing Attribute Configuration" => [
-            (ConflictsWith, between("Attribute \"", "\" cannot be specified when")),
-            (RequiredWith, between("Attribute \"", "\" must be specified when")),
+            (ConflictsWith, peer("\" cannot be specified when")),
+            (RequiredWith, peer("\" must be specified when")),
             (ExactlyOneOf, between("(and only one) of [", "] is required")),
             (AtLeastOneOf, between("At least one attribute out of [", "] must be specified")),
         ]
@@ -227,6 +231,16 @@ mod tests {
         ] {
             assert_eq!(read(summary, detail, value), expected);
         }
+    }
+
+    #[test]
+    fn a_rule_about_one_value_is_no_relation() {
+        let kind = |ending| {
+            let detail = format!(r#"Attribute "a" must be specified when "b" is {ending}"#);
+            combination(&Problem::error("Invalid Attribute Combination", detail, Path::default()))
+                .map(|found| found.kind)
+        };
+        assert_eq!([kind("specified"), kind("\"true\".")], [Some(RelationKind::RequiredWith), None]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod blame;
 mod contexts;
 mod creates;
 mod equivalences;
+mod gates;
 mod messages;
 mod planning;
 mod relations;
@@ -32,6 +33,7 @@ use slots::{Draft, Id, Slots};
 const MAX_CALLS: usize = 500;
 const MIN_CALLS: usize = 30;
 const MIN_PLAN_CALLS: usize = 90;
+const MAX_GATE_CALLS: usize = 200;
 
 /// In the units of [`allowed_calls`]. A call that costs more than the limit takes seconds.
 const COST_OF_A_PHASE: usize = 400_000;
@@ -87,6 +89,9 @@ pub fn survey(subject: &mut dyn Subject, schema: &ResourceSchema, settings: &Set
             if sdk {
                 survey.learn_equivalences(&batches);
                 survey.learn_empty_defaults();
+                survey.calls_left = calls.min(MAX_GATE_CALLS);
+                survey.learn_reverting();
+                survey.learn_gates(&batches);
             }
         }
     }

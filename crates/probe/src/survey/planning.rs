@@ -54,12 +54,7 @@ impl Survey<'_> {
             _ if slot.write_only => None,
             Some(value) if value.is_known() && *value != slot.samples[0] => Some(value.clone()),
             Some(_) => slot.stored.clone().or(Some(slot.samples[0].clone())),
-            None => slot
-                .facts
-                .default
-                .clone()
-                .or_else(|| slot.from_setting.clone())
-                .or_else(|| is_filled.then(filler)),
+            None => slot.default().cloned().or_else(|| is_filled.then(filler)),
         }
     }
 

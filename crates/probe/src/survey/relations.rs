@@ -164,7 +164,8 @@ impl Survey<'_> {
     /// Tells whether anything was learned.
     fn ask_about_combinations(&mut self, draft: &Draft) -> Option<bool> {
         let problems = self.validate(&self.slots.config(draft))?;
-        Some(problems.iter().filter(|problem| self.learn_from(problem, draft).is_some()).count() > 0)
+        let errors = problems.iter().filter(|problem| problem.is_error());
+        Some(errors.filter(|problem| self.learn_from(problem, draft).is_some()).count() > 0)
     }
 
     /// `Some` if the problem told of something that bears on covers.
@@ -174,6 +175,13 @@ impl Survey<'_> {
             let peers = found.peers.iter().map(|names| self.slots.find(names.iter().map(String::as_str)));
             let mut peers = peers.collect::<Option<BTreeSet<_>>>()?;
             peers.remove(&id);
+            // A rule that a block makes about its own members does not count the block.
+            let is_inner = peers.iter().all(|&peer| self.slots[peer].parent == Some(id));
+            let id = if is_inner && found.kind != RelationKind::RequiredWith {
+                peers.pop_first().unwrap_or(id)
+            } else {
+                id
+            };
             let known = self.relations.entry((id, found.kind)).or_default();
             return (!peers.is_subset(known)).then(|| known.extend(peers));
         }

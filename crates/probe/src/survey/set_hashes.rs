@@ -29,30 +29,17 @@ impl Survey<'_> {
     }
 
     fn set_hash(&mut self, set: Id) -> Option<SetHash> {
-        let fields: Vec<_> =
-            self.slots[set].children.iter().copied().filter(|&id| self.slots[id].argument).collect();
-        let is_plain_string =
-            |id: &Id| self.slots[*id].ty == Type::String && self.slots[*id].facts.normalisation.is_none();
-        let position = fields.iter().position(is_plain_string)?;
-        let (earlier, field) = (&fields[..position], fields[position]);
-        let mut element = self.draft(&[set], 0);
-        let mut prefix = String::new();
-        for &id in earlier {
-            // Without a value, a collection has a known text too.
-            if !self.slots[id].ty.is_primitive() {
-                element.remove(id);
-            }
-            let value = element.value(id).or(self.slots[id].facts.default.as_ref());
-            write!(prefix, "{}:{};", self.slots[id].name(), default_text(&self.slots[id].ty, value)).ok()?;
-        }
-        write!(prefix, "{}:", self.slots[field].name()).ok()?;
+        let (mut element, mut prefix) = (self.draft(&[set], 0), String::new());
+        let field = self.open_up_to_a_string(set, &mut element, &mut prefix)?;
         let texts = ["alpha".to_owned(), colliding(&prefix, "alpha"), "bravo".to_owned()];
-        let elements = texts.map(|text| self.with(&element, field, Value::string(text)));
+        let elements =
+            texts.map(|text| self.with(&element, field, self.slots[field].holding(Value::string(text))));
         if self.planned_count(set, &elements)? == 2 {
             return Some(SetHash::Default);
         }
         let mut full = self.draft(&[set], 0);
-        let leaves: Vec<_> = fields.into_iter().filter(|&id| !self.slots[id].is_group()).collect();
+        let leaves: Vec<_> =
+            self.hashed_fields(set).into_iter().filter(|&id| !self.slots[id].is_group()).collect();
         for &id in &leaves {
             self.slots.include(&mut full, id, 0);
         }
@@ -64,6 +51,52 @@ impl Survey<'_> {
         Some(SetHash::Custom {
             ignored: ignored.into_iter().map(|id| self.slots[id].name().clone()).collect(),
         })
+    }
+
+    /// In the order of the default hash, which sorts attributes and blocks together.
+    fn hashed_fields(&self, group: Id) -> Vec<Id> {
+        let mut fields = self.slots[group].children.clone();
+        fields.retain(|&id| self.slots[id].argument);
+        fields.sort_by_key(|&id| self.slots[id].name());
+        fields
+    }
+
+    /// The field that is a string to collide on, or else the first that holds one at some depth.
+    fn way_to_a_string(&self, group: Id) -> Option<Id> {
+        let fields = self.hashed_fields(group);
+        let is_plain = |id: &&Id| {
+            let slot = &self.slots[**id];
+            *slot.primitive() == Type::String && slot.facts.normalisation.is_none() && !slot.write_only
+        };
+        let strings = || fields.iter().filter(is_plain);
+        let string = strings().find(|&&id| self.slots[id].ty == Type::String).or_else(|| strings().next());
+        string.or_else(|| fields.iter().find(|&&id| self.way_to_a_string(id).is_some())).copied()
+    }
+
+    /// Adds that string to the element, and to `prefix` all that the default hash writes before it.
+    fn open_up_to_a_string(&self, group: Id, element: &mut Draft, prefix: &mut String) -> Option<Id> {
+        let field = self.way_to_a_string(group)?;
+        for id in self.hashed_fields(group).into_iter().take_while(|&id| id != field) {
+            // Without a value, a collection has a known text too.
+            if !self.slots[id].ty.is_primitive() {
+                element.remove(id);
+            }
+            let value = element.value(id).or(self.slots[id].facts.default.as_ref());
+            write!(prefix, "{}:{};", self.slots[id].name(), default_text(&self.slots[id].ty, value)).ok()?;
+        }
+        let opening = match self.slots[field].ty {
+            Type::List(_) => "(",
+            Type::Set(_) => "{",
+            Type::Map(_) => "[key:",
+            _ => "",
+        };
+        prefix.extend([self.slots[field].name(), ":", opening]);
+        self.slots.include(element, field, 0);
+        if !self.slots[field].is_group() {
+            return Some(field);
+        }
+        prefix.push('<');
+        self.open_up_to_a_string(field, element, prefix)
     }
 
     fn note_empty_defaults(&mut self, set: Id) -> Option<()> {

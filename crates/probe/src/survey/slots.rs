@@ -67,6 +67,11 @@ impl Slot<'_> {
         self.nesting.is_some()
     }
 
+    /// What a create plan holds when it is left out.
+    pub fn default(&self) -> Option<&Value> {
+        self.facts.default.as_ref().or(self.from_setting.as_ref())
+    }
+
     /// The SDK's key, such as `rule.0.action`.
     pub fn key(&self) -> String {
         self.names.join(".0.")

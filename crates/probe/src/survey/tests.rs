@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planscope_provider::Provider;
 use planscope_provider::schema::{
-    Attribute, Block, Bounds, Check, Facts, Format, NestedBlock, Nesting, SetHash, Validator, Wording,
+    Attribute, Block, Bounds, Check, Facts, Format, Gate, NestedBlock, Nesting, SetHash, Validator, Wording,
 };
 use planscope_value::{Path, Type};
 
@@ -150,4 +150,62 @@ fn framework_plan_modifiers_are_found() {
     assert_eq!((schema.plugin, schema.probing), (Plugin::Framework, Probing::Full));
     assert!(facts(&schema, "id").keeps_prior && !facts(&schema, "etag").keeps_prior);
     assert!(facts(&schema, "zone").force_new && facts(&schema, "zone").force_new_only_if_configured);
+}
+
+fn sdk_id() -> Attribute {
+    Attribute { computed: true, ..optional("id", Type::String, Facts::default()) }
+}
+
+#[test]
+fn the_default_hash_is_recognised_wherever_the_first_string_is() {
+    let group = |name, nesting, attributes, blocks| {
+        NestedBlock::new(name, nesting, Rc::new(Block::new(attributes, blocks)))
+    };
+    let plain = |name, ty| optional(name, ty, Facts::default());
+    let inner = || {
+        vec![group(
+            "inner",
+            Nesting::List,
+            vec![plain("on", Type::Bool), plain("text", Type::String)],
+            vec![],
+        )]
+    };
+    let sets = vec![
+        group("after_a_block", Nesting::Set, vec![plain("name", Type::String)], inner()),
+        group("in_a_block", Nesting::Set, vec![plain("count", Type::Number)], inner()),
+        group("in_a_list", Nesting::Set, vec![plain("names", Type::list(Type::String))], vec![]),
+        group("in_a_map", Nesting::Set, vec![plain("tags", Type::map(Type::String))], vec![]),
+    ];
+    for set in &probed(Plugin::Sdk, vec![sdk_id()], sets).block.blocks {
+        assert_eq!(set.facts.set_hash, SetHash::Default, "{}", set.name);
+    }
+}
+
+#[test]
+fn a_switch_and_what_it_hides_are_found() {
+    let gate = |switch: &str, value: &str| {
+        Some(Box::new(Gate { switch: switch.into(), values: vec![value.into()], is_open_at_listed: false }))
+    };
+    let attributes = vec![
+        sdk_id(),
+        optional("key", Type::String, Facts::default()),
+        optional("key_life", Type::Number, Facts { gate: gate("key", ""), ..Facts::default() }),
+        optional("locked", Type::Bool, Facts::default()),
+        optional("lock_code", Type::String, Facts { gate: gate("locked", "false"), ..force_new() }),
+    ];
+    let schema = probed(Plugin::Sdk, attributes, vec![]);
+    assert_eq!(facts(&schema, "key_life").gate, gate("key", ""));
+    assert_eq!(facts(&schema, "lock_code").gate, gate("locked", "false"));
+    assert!(facts(&schema, "lock_code").force_new && facts(&schema, "key").gate.is_none());
+}
+
+#[test]
+fn a_default_that_comes_back_is_told_from_one_that_does_not() {
+    let defaulted = |name, reverts| {
+        let facts = Facts { default: Some("keep".into()), reverts, ..Facts::default() };
+        Attribute { computed: true, ..optional(name, Type::String, facts) }
+    };
+    let schema =
+        probed(Plugin::Sdk, vec![sdk_id(), defaulted("again", true), defaulted("once", false)], vec![]);
+    assert!(facts(&schema, "again").reverts && !facts(&schema, "once").reverts);
 }

@@ -45,6 +45,12 @@ impl Survey<'_> {
         let drafts = [self.draft(ids, 0), self.draft(ids, 1)];
         let (prior, forth) = self.update(&drafts[0], &drafts[1])?;
         let back = if forth.requires_replace.is_empty() { None } else { self.update(&drafts[1], &drafts[0]) };
+        // The provider's own code may carry a change over to a computed attribute, and blame that.
+        for id in self.slots.select(|slot| {
+            self.sdk && slot.parent.is_none() && slot.computed && !slot.argument && slot.name() != "id"
+        }) {
+            self.slots[id].facts.force_new |= self.replaces(&forth, id);
+        }
         for &id in ids {
             if let Some(set) = self.slots[id].outer_set {
                 flagged_sets.extend(self.replaces(&forth, set).then_some(set));
@@ -58,6 +64,29 @@ impl Survey<'_> {
             (facts.force_new, facts.probed.update) = (replaces && agrees, agrees && (changed || replaces));
         }
         Some(())
+    }
+
+    pub(super) fn learn_update_of(&mut self, id: Id) {
+        if !self.slots[id].is_group() {
+            self.note_changes(&[id], &mut vec![]);
+        }
+    }
+
+    /// A computed attribute that is taken out of the configuration keeps its value, unless the provider's own
+    /// code plans the default again.
+    pub(super) fn learn_reverting(&mut self) {
+        let defaulted = self.slots.select(|slot| {
+            slot.parent.is_none() && slot.argument && slot.computed && slot.default().is_some()
+        });
+        for id in defaulted {
+            let (slot, (mut before, after)) = (&self.slots[id], self.with_and_without(&[id]));
+            let other = slot.samples.iter().find(|sample| Some(*sample) != slot.default());
+            let Some(other) = other.cloned() else { continue };
+            self.slots.put(&mut before, id, Some(other));
+            let Some((prior, reply)) = self.update(&before, &after) else { continue };
+            self.slots[id].facts.reverts = self.shows(&prior, &reply, id)
+                && self.slots.lookup(&reply.planned, id) == self.slots[id].default();
+        }
     }
 
     /// Where the provider refused or ignored a change, tries it alone, in other contexts, and as an unknown value.

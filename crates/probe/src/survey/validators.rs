@@ -226,6 +226,10 @@ impl Trial {
             }
             let subject = Subject { key: &key, name: slot.name(), value: &verdict.value };
             if let Some(found) = messages::check(problem, subject) {
+                // That is about the collection that holds the value.
+                if matches!(found.0, Check::Size(_)) {
+                    continue;
+                }
                 if !self.results.iter().any(|earlier| earlier.fails(&found.0)) {
                     self.suggest(&found.0);
                 }

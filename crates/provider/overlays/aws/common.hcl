@@ -67,8 +67,15 @@ resource "*" {
   }
 }
 
+# An object stays in its region when the argument is taken out, or the provider's region changes.
 resource "*" {
   since      = "6.0.0"
-  plan       = { region = written.region == null ? local.region : null }
+  plan       = { region = written.region == null ? coalesce(try(prior.region, ""), local.region) : null }
   replace_if = { region = old != "" && old != null }
+}
+
+# These had a `region` of their own before every type got one.
+resource "aws_cloudformation_stack_set_instance" "aws_config_aggregate_authorization" "aws_dx_hosted_connection" "aws_savingsplans_savings_plan" "aws_servicequotas_template" "aws_ssmincidents_replication_set" {
+  since = "6.0.0"
+  plan  = { region = null }
 }

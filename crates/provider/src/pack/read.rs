@@ -176,6 +176,7 @@ impl Reader {
             force_new: has(flag::FORCE_NEW),
             force_new_only_if_configured: has(flag::ONLY_IF_CONFIGURED),
             keeps_prior: has(flag::KEEPS_PRIOR),
+            reverts: has(flag::REVERTS),
             integer: has(flag::INTEGER),
             ..Facts::default()
         };
@@ -194,6 +195,7 @@ impl Reader {
                 Fact::ElementValidator(inline) => {
                     facts.element_validators.push(self.validator(inline, links)?);
                 }
+                Fact::Gate(gate) => facts.gate = Some(Box::new(gate)),
                 Fact::Relation(relation) => facts.relations.push(relation),
             }
         }

@@ -13,12 +13,12 @@ use planscope_scenario::Version;
 use serde::{Deserialize, Serialize};
 
 use crate::schema::{
-    Equivalence, Nesting, Normalisation, Plugin, Probing, Relation, SchemaKind, SetHash, Validator,
+    Equivalence, Gate, Nesting, Normalisation, Plugin, Probing, Relation, SchemaKind, SetHash, Validator,
 };
 
 pub const MAGIC: &[u8] = b"planscope pack\n";
 
-/// Raise it with any change to the types in this file, or to those that they hold.
+/// Raise it with any change to the types in this file, or to those that they hold, that misreads older packs.
 pub const FORMAT: u8 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -88,6 +88,7 @@ pub mod flag {
     pub const DEPRECATED: u16 = 1 << 10;
     pub const WRITE_ONLY: u16 = 1 << 11;
     pub const ONLY_IF_CONFIGURED: u16 = 1 << 12;
+    pub const REVERTS: u16 = 1 << 13;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,4 +129,5 @@ pub enum Fact {
     Validator(Option<Validator>),
     ElementValidator(Option<Validator>),
     Relation(Relation),
+    Gate(Gate),
 }

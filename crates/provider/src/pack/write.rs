@@ -165,6 +165,7 @@ impl PackWriter {
             facts.element_validators.iter().map(|each| Fact::ElementValidator(self.validator(each, links))),
         );
         list.extend(facts.relations.iter().cloned().map(Fact::Relation));
+        list.extend(facts.gate.as_deref().cloned().map(Fact::Gate));
         list
     }
 
@@ -185,6 +186,7 @@ fn fact_flags(facts: &Facts) -> u16 {
         (flag::FORCE_NEW, facts.force_new),
         (flag::ONLY_IF_CONFIGURED, facts.force_new_only_if_configured),
         (flag::KEEPS_PRIOR, facts.keeps_prior),
+        (flag::REVERTS, facts.reverts),
         (flag::INTEGER, facts.integer),
     ])
 }

@@ -17,6 +17,9 @@ pub struct Facts {
     pub default: Option<Value>,
     /// In place of a default, a create plan holds this setting of the `provider` block, such as `region`.
     pub default_setting: Option<EcoString>,
+    /// SDK: an update plans the default of this computed attribute again when the configuration leaves it out.
+    pub reverts: bool,
+    pub gate: Option<Box<Gate>>,
     /// A change replaces the object. On an SDK block, or a list or set of objects, this is about the
     /// number of elements only: each field has its own flag.
     pub force_new: bool,
@@ -86,6 +89,22 @@ pub enum Equivalence {
     TrailingDot,
     /// Taking the argument or block out of the configuration changes nothing, though it is not computed.
     Removal,
+}
+
+/// The SDK ignores a member, whatever is written, while a sibling has certain values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gate {
+    pub switch: EcoString,
+    /// As flatmap text in lower case.
+    pub values: Vec<EcoString>,
+    /// The member is heeded at these values only; otherwise it is ignored at these only.
+    pub is_open_at_listed: bool,
+}
+
+impl Gate {
+    pub fn is_open_at(&self, text: &str) -> bool {
+        self.values.iter().any(|value| value.eq_ignore_ascii_case(text)) == self.is_open_at_listed
+    }
 }
 
 /// How the SDK keys the elements of a set.

@@ -11,7 +11,7 @@ use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
 pub use block::{Attribute, Block, Member, NestedBlock, NestedType, Nesting};
-pub use facts::{Equivalence, Facts, Normalisation, Probed, Relation, RelationKind, SetHash};
+pub use facts::{Equivalence, Facts, Gate, Normalisation, Probed, Relation, RelationKind, SetHash};
 pub use validator::{Bounds, Check, Format, Validator, Wording};
 
 /// One resource type, data source or ephemeral resource, or the provider's own configuration.

@@ -9,7 +9,7 @@ use planscope_value::{Type, Value};
 
 use super::field::{Element, Field, Shape, fields};
 use super::node::{Node, Source};
-use super::text;
+use super::{gate, text};
 use crate::overlay::Context;
 use crate::schema::{Block, Equivalence, Facts};
 
@@ -172,9 +172,10 @@ impl<'a> Differ<'a> {
     }
 
     fn object(&mut self, block: &Block, old: &Node, new: &Node, place: Place) {
-        for (index, field) in fields(block).enumerate() {
+        let is_heeded = |field| place.in_set || gate::is_open(block, field, |index| new.field(index));
+        for (index, field) in fields(block).enumerate().filter(|(_, field)| is_heeded(*field)) {
             self.within(field.name(), |differ| {
-                differ.member(field, old.field(index), new.field(index), place)
+                differ.member(field, old.field(index), new.field(index), place);
             });
         }
     }
@@ -251,7 +252,7 @@ impl<'a> Differ<'a> {
         for code in gone.chain(new.set().keys()) {
             let place = Place { in_set: true, is_gone: !new.set().contains_key(code) };
             self.within(code, |differ| {
-                differ.field(field.element(), old.keyed(code), new.keyed(code), place)
+                differ.field(field.element(), old.keyed(code), new.keyed(code), place);
             });
         }
     }

@@ -4,6 +4,7 @@
 mod diff;
 mod field;
 mod flat;
+mod gate;
 mod hash;
 mod node;
 mod nulls;
@@ -18,7 +19,7 @@ use crate::overlay::Context;
 use crate::request::Request;
 use crate::schema::Block;
 use diff::{Change, Diff, Differ};
-use field::{Shape, fields};
+use field::{Field, Shape, fields};
 pub(crate) use flat::flat_diff;
 pub use flat::{FlatChange, FlatDiff, Flatmap, flatten};
 pub use hash::{HashPart, HashedElement, HashedSet, Side, hash_set};
@@ -36,7 +37,8 @@ pub(crate) fn plan(request: &Request) -> Planned {
     let new = Node::read_fields(block, proposed, source);
     let names = |name: &str| request.name(proposed, name);
     let (mut diff, mut differ) = (Diff::default(), Differ::new(Context::new(&names), !creating));
-    for (index, field) in fields(block).enumerate().filter(|(_, field)| field.name() != "id") {
+    let is_heeded = |field: Field| field.name() != "id" && gate::is_open(block, field, |index| &new[index]);
+    for (index, field) in fields(block).enumerate().filter(|(_, field)| is_heeded(*field)) {
         differ.compare(&mut diff, field, old.field(index), &new[index]);
     }
     let changed: Vec<_> = block.members().filter(|member| diff.touches(member.name())).collect();

@@ -1,0 +1,18 @@
+//! Members that the provider ignores while a sibling switches them off.
+
+use super::field::{Field, Shape, fields};
+use super::node::Node;
+use crate::schema::Block;
+
+/// Whether changes to a field of `block` count. `new` gives the configured field at a position.
+pub(super) fn is_open<'n>(block: &Block, field: Field, new: impl Fn(usize) -> &'n Node) -> bool {
+    let Some(gate) = &field.facts().gate else { return true };
+    fields(block).enumerate().all(|(index, switch)| match switch.shape {
+        Shape::Primitive(ty) if switch.name() == gate.switch => {
+            // The provider's code reads an unknown as the zero value.
+            let node = if new(index).unknown().is_some() { &Node::Absent } else { new(index) };
+            gate.is_open_at(node.text(ty))
+        }
+        _ => true,
+    })
+}
