@@ -91,7 +91,7 @@ impl<'a> Site<'a> {
         match repetition {
             Repetition::Single => {}
             Repetition::Count(_) => {
-                site.place.count_index = Some(key.to_value().unwrap_or_else(Value::dynamic))
+                site.place.count_index = Some(key.to_value().unwrap_or_else(Value::dynamic));
             }
             Repetition::ForEach(expr) => {
                 let (key, all) = (key.to_value().unwrap_or_else(Value::dynamic), self.value(expr));

@@ -130,6 +130,7 @@ impl Evaluator<'_> {
         match list.as_items() {
             _ if self.failed_since(start) => Err(Value::dynamic()),
             Some(items) => {
+                self.pay(items.len() * 4, expanded.span);
                 let spread =
                     items.iter().map(|item| Expr::literal(item.clone().marked(list.marks()), expanded.span));
                 Ok(leading.iter().cloned().chain(spread).collect())
@@ -186,7 +187,7 @@ impl Evaluator<'_> {
                 return Ok(Value::dynamic().marked(marks));
             }
         }
-        self.environment.spend(arguments.iter().map(|argument| argument.weight() as usize / 16).sum())?;
+        self.environment.spend(arguments.iter().map(|argument| cost_of_reading(function, argument)).sum())?;
 
         let is_pending = function.has(Trait::IMPURE) && self.environment.phase != Phase::Apply;
         let mut call = Call {
@@ -205,7 +206,10 @@ impl Evaluator<'_> {
         } else {
             functions::departure(function, &mut call).unwrap_or_else(|| (function.body)(&mut call))?
         };
-        self.environment.spend(result.element_count())?;
+        if !function.has(Trait::CONSTANT_TIME) && !function.is_lazy() {
+            self.environment
+                .spend(result.as_str().map_or(result.element_count() * 2, |text| text.len() / 4))?;
+        }
         if !function.has(Trait::MAY_BE_NULL) {
             result = result.refined_not_null();
         }
@@ -219,6 +223,15 @@ impl Evaluator<'_> {
             })));
         }
         Ok(result.marked(marks))
+    }
+}
+
+/// In evaluation steps.
+fn cost_of_reading(function: &Function, argument: &Value) -> usize {
+    match argument.as_str() {
+        Some(text) => text.len() / 8,
+        None if function.has(Trait::CONSTANT_TIME) => 0,
+        None => argument.weight() as usize / 8,
     }
 }
 

@@ -39,6 +39,9 @@ impl Evaluator<'_> {
             );
             return self.fail(INCONSISTENT, detail, spans[0].to(spans[1]));
         };
+        for result in results.iter().filter(|result| ty != Type::Dynamic && result.ty() != ty) {
+            self.pay(result.weight() as usize * 2, spans[0].to(spans[1]));
+        }
         let marks = test.marks() | results[0].marks() | results[1].marks();
         let (summary, detail) = match chosen {
             Some(side) => {

@@ -99,8 +99,13 @@ impl<'a> Environment<'a> {
         self.draws.replace(self.draws.get().wrapping_add(1))
     }
 
+    /// Whether evaluation has been refused for taking too many steps.
+    pub fn is_exhausted(&self) -> bool {
+        self.steps.get() > MAX_STEPS
+    }
+
     pub(crate) fn spend(&self, steps: usize) -> Result<(), Limit> {
         self.steps.set(self.steps.get().saturating_add(steps));
-        if self.steps.get() > MAX_STEPS { Err(Limit::Steps) } else { Ok(()) }
+        if self.is_exhausted() { Err(Limit::Steps) } else { Ok(()) }
     }
 }

@@ -3,7 +3,7 @@ use planscope_syntax::{Diagnostic, Expr, ExprKind, ObjectItem, Traversal, did_yo
 use planscope_value::{EcoString, Marks, Refinement, Type, Value, convert};
 use rustc_hash::FxHashSet;
 
-use crate::limits::{Limit, MAX_VALUE_DEPTH, allow_elements, allow_text};
+use crate::limits::{Limit, MAX_VALUE_DEPTH, STEPS_PER_ERROR, allow_elements, allow_text};
 use crate::{Environment, Phase, Scope};
 
 /// Turns expressions into values. After an error it goes on with an unknown, to find further errors.
@@ -114,6 +114,9 @@ impl<'a> Evaluator<'a> {
         let cause = std::mem::replace(&mut self.cause, outer_cause);
         if let Err(limit) = allow(&value) {
             return self.refuse(limit, expr.span);
+        }
+        if let Some(number) = value.as_number() {
+            self.pay(number.cost(), expr.span);
         }
         if value.is_wholly_known() {
             return value;
@@ -237,6 +240,7 @@ impl<'a> Evaluator<'a> {
                 );
                 continue;
             }
+            self.pay(name.len() / 32, item.key.span);
             marks |= key.marks();
             entries.push((name.clone(), value));
         }
@@ -261,6 +265,7 @@ impl<'a> Evaluator<'a> {
 
     /// Reports an error, and returns the unknown to go on with.
     pub(crate) fn fail(&mut self, summary: &str, detail: impl Into<String>, span: Span) -> Value {
+        self.pay(STEPS_PER_ERROR, span);
         self.errors.push(Diagnostic::error(summary, detail).at(span));
         // Errors take memory, so a loop must not make as many of them as it can make steps.
         match allow_elements(self.errors.len() * 10) {
@@ -271,6 +276,13 @@ impl<'a> Evaluator<'a> {
 
     pub(crate) fn failed_since(&self, start: usize) -> bool {
         self.errors.len() > start
+    }
+
+    /// Counts the steps of work that grows with its operands.
+    pub(crate) fn pay(&mut self, steps: usize, span: Span) {
+        if let Err(limit) = self.environment.spend(steps) {
+            self.refuse(limit, span);
+        }
     }
 
     /// Gives up on the whole expression.

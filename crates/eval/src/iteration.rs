@@ -38,6 +38,7 @@ impl Evaluator<'_> {
         let mut groups = BTreeMap::<EcoString, Vec<Value>>::new();
         let progress = self.iterate(&each.binding, each.condition.as_ref(), &mut |this, progress| {
             let Some(name) = this.clause(key, &Type::String, "Invalid object key", progress) else { return };
+            this.pay(name.weight() as usize, key.span);
             let group = groups.entry(name.as_string().cloned().unwrap_or_default()).or_default();
             group.push(this.value(&each.value));
             if group.len() > 1 && !each.groups {
@@ -104,9 +105,7 @@ impl Evaluator<'_> {
                     visit(this, &mut progress);
                 }
             });
-            if let Err(limit) = self.environment.spend(1) {
-                self.refuse(limit, span);
-            }
+            self.pay(1, span);
             if self.is_stopped() {
                 break;
             }

@@ -1,7 +1,8 @@
 //! Bounds on the work that a configuration can ask for. Terraform has none of these.
 
-/// Expressions evaluated and elements built, in one walk over a configuration.
+/// In one walk over a configuration. A step is an expression, or about as much work inside one.
 pub(crate) const MAX_STEPS: usize = 20_000_000;
+pub(crate) const STEPS_PER_ERROR: usize = 8;
 /// The largest [`weight`](planscope_value::Value::weight) of a value.
 pub(crate) const MAX_WEIGHT: usize = 1 << 20;
 pub(crate) const MAX_TEXT_BYTES: usize = 16 << 20;

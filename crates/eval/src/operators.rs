@@ -71,6 +71,7 @@ impl Evaluator<'_> {
         if self.failed_since(left_start) {
             return Value::unknown(result_type).marked(left.marks() | right.marks());
         }
+        self.pay(left.weight().min(right.weight()) as usize / 2, span);
         match operate(operator, &left, &right) {
             Ok(result) => {
                 let result = result.marked(left.deep_marks() | right.deep_marks());
@@ -97,7 +98,9 @@ impl Evaluator<'_> {
         let refuse = |error| {
             self.fail("Invalid operand", format!("This operand does not suit its operator: {error}."), span)
         };
-        convert(value, ty).map_err(refuse).ok()
+        let operand = convert(value, ty).map_err(refuse).ok()?;
+        self.pay(operand.as_number().map_or(0, Number::cost), span);
+        Some(operand)
     }
 
     fn operation_failed(&mut self, why: &str, ty: Type, span: Span) -> Value {

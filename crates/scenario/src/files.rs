@@ -46,8 +46,10 @@ impl Files for Revision {
     fn list(&self, folder: &str) -> Vec<DirEntry> {
         let folder = join_path(&self.root, folder);
         let prefix = if folder == "." { String::new() } else { folder + "/" };
-        let paths = self.files.keys().chain(self.binary_files.keys());
-        let entries = paths.filter_map(|path| path.strip_prefix(&prefix)).map(|rest| {
+        let inside = [&self.files, &self.binary_files].into_iter().flat_map(|files| {
+            files.range(prefix.clone()..).map_while(|(path, _)| path.strip_prefix(&prefix))
+        });
+        let entries = inside.map(|rest| {
             let folder = rest.split_once('/').map(|(name, _)| name);
             DirEntry { name: folder.unwrap_or(rest).to_owned(), is_folder: folder.is_some() }
         });

@@ -54,7 +54,10 @@ impl Entries {
     pub(crate) fn new(ty: Option<Type>, mut pairs: Vec<(EcoString, Value)>) -> Rc<Self> {
         sort_by_key_keeping_last(&mut pairs);
         let ty = ty.map_or_else(OnceCell::new, OnceCell::from);
-        Rc::new(Self { ty, summary: Summary::of(pairs.iter().map(|(_, value)| value)), pairs })
+        let mut summary = Summary::of(pairs.iter().map(|(_, value)| value));
+        let long_keys: usize = pairs.iter().map(|(key, _)| key.len() / 32).sum();
+        summary.weight = summary.weight.saturating_add(long_keys.try_into().unwrap_or(u32::MAX));
+        Rc::new(Self { ty, summary, pairs })
     }
 
     pub fn get(&self, key: &str) -> Option<&Value> {

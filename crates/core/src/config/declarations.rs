@@ -18,6 +18,7 @@ type Declared<T> = BTreeMap<EcoString, Rc<T>>;
 pub struct Module {
     /// The value of `path.module`.
     pub folder: String,
+    pub source_bytes: usize,
     pub variables: Declared<Variable>,
     pub locals: Declared<Local>,
     pub outputs: Declared<Output>,
@@ -38,6 +39,15 @@ pub struct Module {
 }
 
 impl Module {
+    pub(crate) fn declaration_count(&self) -> usize {
+        self.variables.len()
+            + self.locals.len()
+            + self.outputs.len()
+            + self.resources.len()
+            + self.calls.len()
+            + self.checks.len()
+    }
+
     pub fn provider_source(&self, local_name: &str) -> ProviderSource {
         let required = self.required_providers.get(local_name);
         required.map_or_else(|| ProviderSource::implied_by(local_name), |required| required.source.clone())

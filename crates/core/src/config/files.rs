@@ -12,7 +12,7 @@ use super::Config;
 use super::read::Folder;
 
 /// The size of the largest configuration or variables file that is read.
-const MAX_FILE_BYTES: usize = 32 << 20;
+const MAX_FILE_BYTES: usize = 16 << 20;
 
 impl Config {
     pub(super) fn parse_folder(&mut self, files: &dyn Files, path: &str) -> Folder {

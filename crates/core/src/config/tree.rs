@@ -22,6 +22,12 @@ const MAX_MODULE_DEPTH: usize = 32;
 /// How many module calls a configuration may hold, counting a module's own at each of its uses.
 const MAX_MODULES: usize = 10_000;
 
+/// How much text the modules may hold, counting a module's at each of its uses.
+const MAX_TOTAL_BYTES: usize = 128 << 20;
+
+/// A declaration counts as at least this much text.
+const BYTES_PER_DECLARATION: usize = 256;
+
 struct Loader<'a> {
     config: &'a mut Config,
     files: &'a dyn Files,
@@ -30,6 +36,7 @@ struct Loader<'a> {
     /// Each folder is read once. It has no module if that gave an error.
     folders: FxHashMap<String, Option<Rc<Module>>>,
     calls: usize,
+    bytes: usize,
 }
 
 impl Config {
@@ -55,6 +62,7 @@ impl Config {
                 installed,
                 folders: FxHashMap::default(),
                 calls: 0,
+                bytes: 0,
             }
             .load_calls(ROOT, &inputs);
             if !config.has_errors_since(0) {
@@ -79,14 +87,17 @@ impl Loader<'_> {
         }
         for call in module.calls.values() {
             self.calls += 1;
-            if self.calls > MAX_MODULES {
-                let detail =
-                    format!("Planscope loads up to {MAX_MODULES} module calls, nested ones included.");
+            if self.calls > MAX_MODULES || self.bytes > MAX_TOTAL_BYTES {
+                let detail = format!(
+                    "Planscope loads up to {MAX_MODULES} module calls and {} MB of modules, counting each at every use.",
+                    MAX_TOTAL_BYTES >> 20
+                );
                 return self.config.diagnostics.push(Diagnostic::error("Too many modules", detail));
             }
             let Some(child) = self.find(parent, call, &constants).and_then(|folder| self.read(folder)) else {
                 continue;
             };
+            self.bytes += child.source_bytes.max(child.declaration_count() * BYTES_PER_DECLARATION);
             let before = self.config.diagnostics.len();
             let inputs = self.constant_arguments(call, &child, &constants);
             let modules = &mut self.config.modules;

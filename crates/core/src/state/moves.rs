@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use planscope_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
 
-use super::{ObjectKey, State};
+use super::{ObjectKey, State, of_resource};
 use crate::config::{Config, ModuleId, Repetition};
 use crate::graph::dependency_order;
 use crate::{AddressPattern, InstanceAddress, InstanceKey, Mode, ModuleAddress};
@@ -31,12 +32,15 @@ pub fn move_statements<'a>(config: &'a Config, diagnostics: &mut Vec<Diagnostic>
         })
     });
     let statements: Vec<_> = declared.collect();
-    let others = |index: usize| statements.iter().enumerate().filter(move |(other, _)| *other != index);
-    let needs: Vec<Vec<usize>> = (0..statements.len())
-        .map(|index| {
-            others(index).filter(|(_, other)| other.leads_to(&statements[index])).map(|(at, _)| at).collect()
-        })
-        .collect();
+    let mut arriving: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, statement) in statements.iter().enumerate() {
+        arriving.entry(statement.place_of(statement.to)).or_default().push(index);
+    }
+    let earlier = |(index, statement): (usize, &MoveStatement)| {
+        let candidates = arriving.get(&statement.place_of(statement.from)).into_iter().flatten().copied();
+        candidates.filter(|other| *other != index && statements[*other].leads_to(statement)).collect()
+    };
+    let needs: Vec<Vec<usize>> = statements.iter().enumerate().map(earlier).collect();
     let order = dependency_order(statements.len(), |index| &needs[index]);
     for cycle in order.iter().filter(|group| group.len() > 1) {
         let places: Vec<_> =
@@ -56,15 +60,19 @@ pub fn apply_moves(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeMap<InstanceAddress, InstanceAddress> {
     let mut mover = Mover { state, previous: BTreeMap::new(), blocked: BTreeMap::new() };
+    // Terraform finds these in the state as it was, so an object in a renamed module gets none.
+    mover.apply(None, |address| implied_destination(config, statements, address));
     // A module can move into a place where its own `moved` blocks then apply.
     for _ in 0..=statements.len() {
-        let applied =
-            statements.iter().filter(|statement| mover.apply(|address| statement.destination(address)));
+        let applied = statements.iter().filter(|statement| {
+            mover.apply(Some(statement.from).filter(|_| statement.base.is_root()), |address| {
+                statement.destination(address)
+            })
+        });
         if applied.count() == 0 {
             break;
         }
     }
-    mover.apply(|address| implied_destination(config, statements, address));
     if !mover.blocked.is_empty() {
         let lines = mover.blocked.iter().map(|(from, to)| format!("\n  - {from} could not move to {to}"));
         let detail = format!(
@@ -83,10 +91,23 @@ struct Mover<'a> {
 }
 
 impl Mover<'_> {
-    /// Whether anything moved.
-    fn apply(&mut self, destination: impl Fn(&InstanceAddress) -> Option<InstanceAddress>) -> bool {
-        let keys = self.state.objects.keys().filter(|key| !self.blocked.contains_key(&key.address));
-        let moves: Vec<_> = keys.filter_map(|key| Some((key.clone(), destination(&key.address)?))).collect();
+    /// Whether anything moved. Given the address of a resource, it looks no further than that.
+    fn apply(
+        &mut self,
+        within: Option<&AddressPattern>,
+        destination: impl Fn(&InstanceAddress) -> Option<InstanceAddress>,
+    ) -> bool {
+        let with_destination = |(key, _): (&ObjectKey, _)| {
+            let address = destination(&key.address).filter(|_| !self.blocked.contains_key(&key.address))?;
+            Some((key.clone(), address))
+        };
+        let objects = &self.state.objects;
+        let moves: Vec<_> = match within {
+            Some(AddressPattern { module, resource: Some((resource, _)) }) => {
+                of_resource(objects, module, resource).filter_map(with_destination).collect()
+            }
+            _ => objects.iter().filter_map(with_destination).collect(),
+        };
         let mut any = false;
         for (from, address) in moves {
             let to = ObjectKey { address, deposed: from.deposed.clone() };
@@ -121,28 +142,28 @@ impl MoveStatement<'_> {
                 (found == self.from.last_key()).then(|| self.to.last_key().clone())
             }
         };
-        let mut module = ModuleAddress(outer.iter().chain(&self.to.module.0).cloned().collect());
+        let new_module = || ModuleAddress(outer.iter().chain(&self.to.module.0).cloned().collect());
         if let (Some((from, _)), Some((to, _))) = (&self.from.resource, &self.to.resource) {
             let is_ours = *from == address.resource && self.from.module.0 == inner;
-            return is_ours.then_some(InstanceAddress {
-                module,
-                resource: to.clone(),
-                key: key(&address.key)?,
-            });
+            let key = is_ours.then(|| key(&address.key))??;
+            return Some(InstanceAddress { module: new_module(), resource: to.clone(), key });
         }
         let ((call, _), parents) = self.from.module.0.split_last()?;
         let ((_, found), below) =
             inner.strip_prefix(parents)?.split_first().filter(|(step, _)| step.0 == *call)?;
+        let mut module = new_module();
         module.0.make_mut().last_mut()?.1 = key(found)?;
         module.0.extend_from_slice(below);
         Some(InstanceAddress { module, ..address.clone() })
     }
 
+    /// Where one move ends and another starts, this is the same for both.
+    fn place_of(&self, end: &AddressPattern) -> (ModuleId, AddressPattern, InstanceKey) {
+        (self.module, end.without_keys(), end.last_key().clone())
+    }
+
     fn leads_to(&self, next: &Self) -> bool {
-        let is_whole = self.moves_all_instances() || next.moves_all_instances();
-        let overlap =
-            self.to == next.from || (is_whole && self.to.without_keys() == next.from.without_keys());
-        self.module == next.module && overlap && self.to.last_key() == next.from.last_key()
+        self.to == next.from || self.moves_all_instances() || next.moves_all_instances()
     }
 }
 

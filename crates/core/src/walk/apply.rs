@@ -7,7 +7,7 @@ use planscope_eval::Phase;
 use planscope_provider::{Cloud, Configured};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::Blame;
 use super::resource::Instance;
@@ -192,7 +192,7 @@ impl Walk<'_> {
         let graph = self.graph;
         let stuck = (0..graph.nodes.len())
             .filter(|id| self.errors > 0 && !self.done[*id] && graph.resource(*id).is_some());
-        let in_use = graph.closure(stuck, |_| false);
+        let in_use: FxHashSet<_> = graph.closure(stuck, |_| false).into_iter().collect();
         deferred.retain(|(_, ObjectKey { address, .. })| {
             let module = graph.config.module_at(ROOT, &address.module);
             module

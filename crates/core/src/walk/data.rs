@@ -7,9 +7,10 @@ use serde_json::Value as Json;
 
 use super::Walk;
 use super::resource::Instance;
-use crate::graph::{Item, NodeId};
+use crate::config::ROOT;
+use crate::graph::{Item, NodeId, NodeKind};
 use crate::schema_paths::with_schema_marks;
-use crate::{Action, DataRead, Mode, ObjectKey, Reason, ResourceChange, assumed, propose};
+use crate::{Action, DataRead, InstanceAddress, Mode, ObjectKey, Reason, ResourceChange, assumed, propose};
 
 impl Walk<'_> {
     pub(super) fn plan_read(&mut self, instance: &Instance) -> Option<Value> {
@@ -136,10 +137,25 @@ impl Walk<'_> {
             };
             is_managed && self.planning.pending.get(id).is_some_and(counts)
         };
-        if self.planning.pending.is_empty() {
-            return None;
-        }
-        self.awaited(instance).into_iter().find(is_pending).map(|id| graph.name(id))
+        let awaited = self.awaited(instance);
+        let changing = awaited.iter().find(|id| is_pending(id)).map(|id| graph.name(*id));
+        changing.or_else(|| awaited.iter().find_map(|id| self.orphan_inside(*id)))
+    }
+
+    /// A resource with an object to destroy, if the node stands for the whole of its module.
+    fn orphan_inside(&self, id: NodeId) -> Option<String> {
+        let node = &self.graph.nodes[id];
+        let NodeKind::Close(call) = &node.kind else { return None };
+        let modules = &self.graph.config.modules;
+        let called = &modules[*modules[node.module].children.get(&call.name)?].address;
+        let is_orphan = |address: &&InstanceAddress| {
+            address.resource.mode == Mode::Managed
+                && address.module.calls().take(called.0.len()).eq(called.calls())
+                && !self.planning.claimed.contains(address)
+                && !self.graph.is_inside_missing_module(ROOT, &address.module)
+        };
+        let stored = self.state.objects.keys().filter(|_| self.applying.is_none());
+        stored.map(|key| &key.address).find(is_orphan).map(InstanceAddress::without_keys)
     }
 
     /// What `depends_on` names, here or on an enclosing module, and the resources referred to directly.

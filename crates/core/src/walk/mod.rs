@@ -6,6 +6,7 @@ mod change;
 mod conditions;
 mod data;
 mod imports;
+mod limits;
 mod orphans;
 mod plan;
 mod refactoring;
@@ -18,6 +19,7 @@ mod validate;
 mod values;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use planscope_eval::{Environment, Evaluator, Phase, Remark};
 use planscope_provider::{Cloud, Configured, Problem};
@@ -71,7 +73,10 @@ struct Walk<'a> {
     /// For each node, whether it has run without an error.
     done: Vec<bool>,
     errors: usize,
-    instance_count: usize,
+    reported: FxHashSet<Diagnostic>,
+    usage: limits::Usage,
+    /// The addresses of the resources behind each list of needs, which many resources share.
+    dependencies: FxHashMap<&'a [NodeId], Rc<[String]>>,
     targets: Vec<AddressPattern>,
     /// Refreshed by a plan, changed by an apply.
     state: State,
@@ -117,7 +122,9 @@ impl<'a> Walk<'a> {
             node: None,
             done: vec![false; graph.nodes.len()],
             errors: 0,
-            instance_count: 0,
+            reported: FxHashSet::default(),
+            usage: limits::Usage::default(),
+            dependencies: FxHashMap::default(),
             targets: vec![],
             state,
             checks: BTreeMap::new(),
@@ -142,7 +149,12 @@ impl<'a> Walk<'a> {
             self.node = Some(id);
             self.check_depends_on(&node.kind, node.module);
             for frame in self.trail.frames.of_module(node.module) {
-                self.visit(id, &Place::new(frame));
+                if !self.is_refused() {
+                    self.visit(id, &Place::new(frame));
+                }
+            }
+            if self.is_refused() {
+                break;
             }
             self.done[id] = self.errors == errors;
         }
@@ -229,7 +241,12 @@ impl<'a> Walk<'a> {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
-        self.trail.diagnostics.push(diagnostic);
+        // A block's instances often share a mistake, and each is given once.
+        if self.reported.insert(diagnostic.clone()) {
+            let is_error = diagnostic.is_error();
+            self.trail.diagnostics.push(diagnostic);
+            self.spend(limits::Limit::Errors, is_error.into(), None);
+        }
     }
 
     fn report_all(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Option<()> {
@@ -267,11 +284,7 @@ impl<'a> Walk<'a> {
         self.trail.assumptions.push(Assumption { kind, subject: subject.to_string(), message, range });
     }
 
-    /// Each diagnostic once: a block's instances often share a mistake.
-    fn finish(mut self) -> Trail {
-        let mut seen = FxHashSet::default();
-        self.trail.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
-        self.trail.remarks = self.environment.take_remarks();
+    fn finish(self) -> Trail {
         self.trail
     }
 }

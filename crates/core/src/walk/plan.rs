@@ -63,6 +63,11 @@ pub fn plan(
         walk.check_moves(&statements);
         walk.plan_removals();
     }
+    if walk.is_refused() {
+        // The part that was planned is as large as a limit allows, and nobody would read it.
+        walk.planning.changes.clear();
+        walk.trail.frames[0].values.clear();
+    }
     let plan = walk.take_plan();
     (plan, walk.finish())
 }

@@ -2,17 +2,15 @@
 
 use planscope_eval::Phase;
 use planscope_scenario::AssumptionKind;
-use planscope_syntax::{Diagnostic, Expr};
+use planscope_syntax::Expr;
 use planscope_value::{Marks, Step, Type, Value, convert};
 
 use super::Walk;
+use super::limits::Limit;
 use crate::config::{ModuleCall, Repetition};
 use crate::frames::Place;
 use crate::graph::NodeId;
 use crate::{InstanceKey, UnknownRepetition, assumed};
-
-/// Of resources and modules together, in one walk.
-const MAX_INSTANCES: usize = 100_000;
 
 pub enum Instances {
     Known(Vec<Place>),
@@ -29,6 +27,10 @@ impl Walk<'_> {
         let frame = &self.trail.frames[place.frame];
         let (child, address) =
             (self.graph.config.modules[frame.module].children.get(&call.name), frame.address.clone());
+        let module = child.map(|child| &*self.graph.config.modules[*child].module);
+        if module.is_some_and(|module| self.spend_on_module(module, instances.len(), call.span).is_none()) {
+            return;
+        }
         for mut instance in instances {
             if self.phase() == Phase::Validate {
                 // Validation lets any call's arguments use both.
@@ -150,7 +152,11 @@ impl Walk<'_> {
                 (INVALID_SET, "A null can't be an instance key.".into())
             }
             _ => {
-                self.make_room(value.element_count(), expr)?;
+                self.spend(Limit::Instances, value.element_count(), Some(expr.span))?;
+                // Each key is written out many times.
+                let keys =
+                    value.children().map(|(step, value)| step.name().or(value.as_str()).map_or(0, str::len));
+                self.spend(Limit::Weight, keys.sum::<usize>() / 4, Some(expr.span))?;
                 let instance = |(step, value): (Step, &Value)| {
                     let key = step.name().or(value.as_str()).unwrap_or_default();
                     let each = Some((Value::string(key), value.clone()));
@@ -178,7 +184,7 @@ impl Walk<'_> {
             None => "The value is null. For no instances, use 0.",
             Some(None) => "`count` must be a whole number, and not negative.",
             Some(Some(count)) => {
-                self.make_room(count, expr)?;
+                self.spend(Limit::Instances, count, Some(expr.span))?;
                 let instance = |index| Place {
                     key: InstanceKey::Index(index),
                     count_index: Some(Value::number(index)),
@@ -188,16 +194,6 @@ impl Walk<'_> {
             }
         };
         self.fail("Invalid count argument", detail, expr.span)
-    }
-
-    fn make_room(&mut self, count: usize, expr: &Expr) -> Option<()> {
-        if count > MAX_INSTANCES - self.instance_count {
-            let detail =
-                format!("Planscope plans at most {MAX_INSTANCES} instances of resources and modules.");
-            return self.report_all([Diagnostic::error("Too many instances", detail).at(expr.span)]);
-        }
-        self.instance_count += count;
-        Some(())
     }
 }
 

@@ -51,13 +51,20 @@ impl<'a> Walk<'a> {
             Instances::Known(places) => places,
             Instances::Unknown(cause) => return Some(Value::dynamic().with_origin(cause.origin())),
         };
-        let dependencies: Rc<[String]> = match (self.phase(), declaration.name.mode) {
-            (Phase::Validate, _) | (_, Mode::Data) => Rc::default(),
-            _ => graph.nearest_resources(id).into_iter().map(|id| graph.name(id)).collect(),
+        // Only an apply stores them.
+        let dependencies = match (self.phase(), declaration.name.mode) {
+            (Phase::Apply, Mode::Managed) => {
+                let names = || graph.nearest_resources(id).into_iter().map(|id| graph.name(id)).collect();
+                self.dependencies.entry(&graph.nodes[id].needs).or_insert_with(names).clone()
+            }
+            _ => Rc::default(),
         };
         let mut imports = self.imports(id, node, &module, &places)?;
         let mut values = Vec::with_capacity(places.len());
         for place in places {
+            if self.is_refused() {
+                return None;
+            }
             let address = InstanceAddress {
                 module: module.clone(),
                 resource: declaration.name.clone(),
@@ -146,6 +153,7 @@ impl<'a> Walk<'a> {
     /// Evaluates the block, and has the provider validate it with all that is known by now.
     pub(super) fn arguments(&mut self, instance: &Instance) -> Option<Arguments> {
         let (value, unknown_blocks) = self.decode(&instance.place, instance.form)?;
+        self.spend_on(&value, instance.declaration.span)?;
         if instance.declaration.name.mode != Mode::Ephemeral && value.deep_marks().contains(Marks::EPHEMERAL)
         {
             let kept = without_write_only(&instance.schema.block, value.clone());

@@ -9,7 +9,7 @@ use crate::frames::Place;
 use crate::reference::{Reference, Subject};
 use crate::relevance::path_of;
 use crate::state::of_resource;
-use crate::{Action, InstanceKey};
+use crate::{Action, InstanceAddress, InstanceKey, ObjectKey, ResourceChange};
 
 impl Walk<'_> {
     pub(super) fn is_triggered(&mut self, instance: &Instance) -> Option<bool> {
@@ -32,26 +32,32 @@ impl Walk<'_> {
             StepKind::Attribute(_) => None,
         };
         let path = path_of(&traversal.steps[inner..]);
-        let changes =
-            of_resource(&self.planning.changes, &instance.address.module, name).map(|(_, change)| change);
-        let changes = changes.filter(|change| key.as_ref().is_none_or(|key| *key == change.address.key));
-        let fired: Vec<_> = changes
-            .map(|change| {
-                (change.action == Action::Update || change.action.is_replace())
-                    && (path.is_empty() || change.before.at(&path) != change.after.at(&path))
-            })
-            .collect();
-        if fired.is_empty() {
-            let module = &instance.address.module;
+        let module = &instance.address.module;
+        // An attribute without a key is that of the instance without one.
+        let key = key.or((!path.is_empty()).then_some(InstanceKey::None));
+        let is_trigger = |change: &ResourceChange| {
+            (change.action == Action::Update || change.action.is_replace())
+                && (path.is_empty() || change.before.at(&path) != change.after.at(&path))
+        };
+        let planned = &self.planning.changes;
+        // An instance that is only in the state has a change too: it will be destroyed.
+        let fired = if let Some(key) = key.clone() {
+            let object =
+                ObjectKey::current(InstanceAddress { module: module.clone(), resource: name.clone(), key });
+            planned.get(&object).map(is_trigger).or(self.state.objects.get(&object).map(|_| false))
+        } else {
+            let stored = of_resource(&self.state.objects, module, name).next().map(|_| false);
+            of_resource(planned, module, name).map(|(_, change)| is_trigger(change)).max().or(stored)
+        };
+        if fired.is_none() {
             let module = if module.is_root() { "the root module".to_owned() } else { module.to_string() };
             let summary = format!("no change found for {name}{} in {module}", key.unwrap_or_default());
             self.report(Diagnostic::error(
                 summary,
                 "`replace_triggered_by` names something that is not planned.",
             ));
-            return None;
         }
-        Some(fired.contains(&true))
+        fired
     }
 
     /// An address whose keys are expressions, as a constant one.

@@ -3,7 +3,7 @@
 use planscope_eval::{Phase, RemarkKind};
 use planscope_scenario::Behaviour;
 use planscope_syntax::{Diagnostic, Expr};
-use planscope_value::{Marks, Value};
+use planscope_value::{Marks, Type, Value};
 
 use super::Walk;
 use super::conditions::Rules;
@@ -64,6 +64,9 @@ impl Walk<'_> {
                 format!("The value is ephemeral, so {name} must be declared with `ephemeral = true`.");
             return self.fail("Ephemeral value not allowed", detail, span);
         }
+        if variable.constraint.ty != Type::Dynamic && given.ty() != variable.constraint.ty {
+            self.spend_on(&given, span)?;
+        }
         match variable.constraint.apply(&given) {
             Ok(value) => {
                 let result = value.marked(variable.marks());
@@ -112,6 +115,9 @@ impl Walk<'_> {
     pub(super) fn output(&mut self, place: &Place, output: &Output) -> Option<Value> {
         self.check(place, &CheckSubject::Output(output.name.clone()), Rules::Output, &output.preconditions)?;
         let mut value = self.eval(place, &output.value)?;
+        if output.constraint.is_some() || self.module_address(place).is_root() {
+            self.spend_on(&value, output.span)?;
+        }
         if let Some(constraint) = &output.constraint {
             value = constraint
                 .apply(&value)

@@ -5,6 +5,7 @@ mod configurations;
 mod findings;
 mod hover;
 mod packs;
+mod properties;
 mod releases;
 mod report;
 mod sharing;

@@ -59,6 +59,8 @@ bitflags::bitflags! {
         const RENDERS_TEMPLATE = 1 << 3;
         /// Known only so that a call fails with advice.
         const REMOVED = 1 << 4;
+        /// It takes no longer on a larger collection.
+        const CONSTANT_TIME = 1 << 5;
     }
 }
 

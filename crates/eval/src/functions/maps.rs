@@ -57,7 +57,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         lookup,
     )
     .typed(looked_up_type)
-    .with(Trait::MAY_BE_NULL),
+    .with(Trait::MAY_BE_NULL.union(Trait::CONSTANT_TIME)),
     function(
         "merge",
         &[Any.named("maps").or_null().or_untyped().with_marks().repeated()],

@@ -19,7 +19,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Num,
         "The number of elements of a collection, or of characters of a string.",
         length,
-    ),
+    )
+    .with(Trait::CONSTANT_TIME),
     function("alltrue", FLAGS, Bool, "Whether every element is true.", |call| {
         Ok(match call.items(0).iter().find(|item| item.as_bool() != Some(true)) {
             Some(item) if !item.is_known() => call.unknown(),
@@ -65,7 +66,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Type::Tuple(_) => Ok(Type::Dynamic),
         other => fail(format!("a list or tuple is required, not {}", other.friendly_name())),
     })
-    .with(Trait::MAY_BE_NULL),
+    .with(Trait::MAY_BE_NULL.union(Trait::CONSTANT_TIME)),
     function(
         "one",
         &[Any.named("list")],

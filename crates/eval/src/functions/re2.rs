@@ -10,6 +10,9 @@ use super::unicode_class::UnicodeClass;
 /// RE2's own limit.
 const MAX_REPEAT: u32 = 1000;
 
+/// The estimate of a size is too high for a row of groups, so it stops here.
+const MAX_SIZE: usize = 100_000;
+
 type Parsed<T> = Result<T, &'static str>;
 
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub(super) struct Translation {
     pub pattern: String,
     /// One for each group that captures; empty if it has no name.
     pub group_names: Vec<String>,
+    /// About how many states it has once its counts are written out.
+    pub size: usize,
     pub is_approximate: bool,
 }
 
@@ -29,7 +34,11 @@ pub(super) fn alphabet(pattern: &str, subject: &str) -> String {
 }
 
 pub(super) fn translate(pattern: &str, alphabet: &str) -> Parsed<Translation> {
-    let mut translator = Translator { rest: pattern, alphabet, out: Translation::default() };
+    let mut translator = Translator {
+        rest: pattern,
+        alphabet,
+        out: Translation { size: pattern.len(), ..Translation::default() },
+    };
     translator.run()?;
     translator.out.is_approximate = pattern.contains("(?i") && !pattern.is_ascii() && !alphabet.is_empty();
     Ok(translator.out)
@@ -122,6 +131,10 @@ impl<'a> Translator<'a> {
             if least > most || most > MAX_REPEAT {
                 return Err("a count must run upwards, to 1000 at most");
             }
+            let (size, most) = (self.out.size, most as usize);
+            self.out.size =
+                if self.out.pattern.ends_with(')') { size.saturating_mul(most.max(1)) } else { size + most }
+                    .min(MAX_SIZE);
             length = counts.len() + 2;
         }
         Ok(Some(self.take(length + usize::from(self.rest[length..].starts_with('?')))))

@@ -122,6 +122,7 @@ fn compile(call: &Call, source: &str, subject: &str) -> Result<Rc<Pattern>, Fail
     } else {
         let invalid = |why: String| format!("{} is not a valid pattern: {why}", call.quote(source));
         let translation = re2::translate(source, &key.1).map_err(|why| invalid(why.into()))?;
+        environment.spend(translation.size * 4)?;
         let regex = Regex::new(&translation.pattern).map_err(|error| invalid(error.to_string()))?;
         if cache.len() == MAX_CACHED_PATTERNS {
             cache.clear();
@@ -131,7 +132,7 @@ fn compile(call: &Call, source: &str, subject: &str) -> Result<Rc<Pattern>, Fail
     if pattern.translation.is_approximate {
         call.approximate("With (?i), Planscope ignores the case of ASCII letters only.");
     }
-    environment.spend(source.len().saturating_mul(subject.len()) / 256)?;
+    environment.spend(pattern.translation.size.saturating_mul(subject.len()) / 64)?;
     Ok(pattern)
 }
 

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use planscope_value::{Type, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -37,7 +39,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         &[Text.named("str"), Text.named("cutset")],
         Text,
         "Removes any of the given characters from both ends of a string.",
-        |call| text(call.text(0).trim_matches(|character| call.text(1).contains(character))),
+        |call| {
+            let cutset: BTreeSet<_> = call.text(1).chars().collect();
+            text(call.text(0).trim_matches(|character| cutset.contains(&character)))
+        },
     ),
     function(
         "trimprefix",

@@ -140,6 +140,12 @@ impl Number {
         }
     }
 
+    /// About how many times longer it takes to work with than a small whole number.
+    pub fn cost(&self) -> usize {
+        let Form::Big(float) = &self.form else { return 0 };
+        usize::try_from(64 + float.exponent.pow(2) / 2048).unwrap_or(usize::MAX)
+    }
+
     pub fn is_infinite(&self) -> bool {
         matches!(self.form, Form::Infinite { .. })
     }

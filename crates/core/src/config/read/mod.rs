@@ -79,8 +79,9 @@ pub(super) fn read_module(folder: Folder, config: &mut Config) -> Module {
         reader.override_locals(block);
     }
     reader.check_resource_types(&declarations);
-    let module = reader.module;
     let files = folder.primary.iter().chain(&folder.overrides);
+    let source_bytes = files.clone().map(|file| reader.sources.text(file.body.span.file).len()).sum();
+    let module = Module { source_bytes, ..reader.module };
     let broken: FxHashSet<_> = files.flat_map(|file| &file.broken_values).collect();
     config
         .diagnostics

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use planscope_value::Number;
+use planscope_value::{Number, NumberError};
 
 use super::Checker;
 use crate::Expr;
@@ -93,10 +93,12 @@ impl Checker<'_> {
 
     fn number(&mut self) {
         let token = self.advance();
-        if Number::parse(self.text(token)).is_err() {
-            let detail = "This is not a number. An address or a version needs quotes.";
-            self.report(token, "Invalid number literal", detail);
-        }
+        let detail = match Number::parse(self.text(token)) {
+            Ok(_) => return,
+            Err(NumberError::OutOfRange) => "This is past Planscope's limit of about 12,000 digits.",
+            Err(_) => "This is not a number. An address or a version needs quotes.",
+        };
+        self.report(token, "Invalid number literal", detail);
     }
 
     fn parentheses(&mut self) {
