@@ -39,6 +39,8 @@ pub enum Command {
         #[command(flatten)]
         cycle: Cycle,
     },
+    /// Explain an error, a plan or a bug report from a real run, with no configuration
+    Explain(crate::explain::Explain),
     /// Run the whole cycle on every version of Terraform and of the providers, and say why the outcome changes
     Versions(crate::versions::Versions),
     /// Follow one set through the plan and the apply, step by step

@@ -4,6 +4,7 @@ mod arguments;
 mod cut;
 mod disk;
 mod docs;
+mod explain;
 mod findings;
 mod gathering;
 mod link;
@@ -37,6 +38,7 @@ fn main() -> ExitCode {
         Ok(Command::Run { common, planning, cycle }) => {
             simulate(&common, &planning, &cycle, StepKind::Replan)
         }
+        Ok(Command::Explain(command)) => command.run(),
         Ok(Command::Versions(command)) => command.run(),
         Ok(Command::Trace(command)) => command.run().map(|()| ExitCode::SUCCESS),
         Ok(Command::Link(command)) => command.run().map(|()| ExitCode::SUCCESS),

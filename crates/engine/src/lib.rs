@@ -4,6 +4,7 @@ mod editor;
 mod json;
 mod library;
 mod offer;
+mod paste;
 mod report;
 mod session;
 mod sharing;

@@ -22,7 +22,7 @@ pub use assignment::assign;
 pub use changes::{Comparing, compare_values, output_tree, resource_tree};
 pub use findings::{Diagnosis, Remedy, diagnoses, findings};
 pub use labels::labels;
-pub use leaves::{Difference, differ_only_in_blanks, differences, extended, is_blank};
+pub use leaves::{described, last_name, leaves, Difference, differ_only_in_blanks, differences, extended, is_blank};
 pub use pairing::compare_elements;
 pub use secrets::concealed;
 pub use sets::set_links;

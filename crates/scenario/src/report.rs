@@ -5,7 +5,9 @@ mod change;
 mod comparison;
 mod editor;
 mod finding;
+mod paste;
 mod protocol;
+mod reproduction;
 mod set_trace;
 mod timeline;
 
@@ -18,6 +20,8 @@ pub use comparison::{
 };
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
 pub use finding::{Chain, Finding, FindingKind, FindingLevel};
+pub use paste::{BugReport, Excerpt, Explanation, Failure, Likelihood, LikelyCause, PasteProduct, PastedPlan, PlanVerdict, ReadPaste};
+pub use reproduction::{Reproduction, Symptom};
 pub use protocol::{Envelope, PackFile, Request, Response};
 pub use set_trace::{OuterSet, Recipe, SetLink, SetRef, SetStep, SetStepKind, SetTrace, Verdict, Weight};
 pub use timeline::{

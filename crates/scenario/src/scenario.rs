@@ -24,6 +24,10 @@ pub struct Scenario {
     pub tweaks: Vec<Tweak>,
     /// Planned and applied in turn, each from the state that the one before left.
     pub revisions: Vec<Revision>,
+    /// Output of a real run, to explain and to compare the run with. It holds nothing that plan JSON
+    /// marks as sensitive.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paste: Option<String>,
 }
 
 /// One state of the configuration, and how Terraform is run on it.

@@ -31,6 +31,8 @@ pub enum Request {
     AddPack(#[serde(with = "serde_bytes")] Vec<u8>),
     /// Turns a dropped file, either schema JSON or a pack, into what a scenario can carry.
     ReadSchemas(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Output of a real run.
+    Paste(String, super::PasteProduct),
     /// A URL, its fragment, or the text of a scenario file.
     OpenLink(String),
     Share(Box<ShareRequest>),
@@ -74,6 +76,9 @@ pub enum Response {
     PackAdded,
     /// Packs in Base64, by provider type.
     Schemas(BTreeMap<String, String>),
+    Paste(Box<super::ReadPaste>),
+    Markdown(String),
+    Rebuilt(Scenario),
     Link(Box<Link>),
     Shared(Shared),
     Minimising(Minimising),

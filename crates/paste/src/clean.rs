@@ -1,0 +1,77 @@
+//! From a paste as it arrives to the lines that Terraform printed.
+
+mod colours;
+mod escapes;
+mod prefixes;
+mod wrapping;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+pub use colours::without_escapes;
+pub use prefixes::without_known_prefixes;
+
+/// What one Terraform process printed. Terragrunt runs several, and mixes their lines.
+pub struct Output {
+    pub label: String,
+    pub text: String,
+}
+
+pub fn outputs(paste: &str) -> Vec<Output> {
+    let text = escapes::undone(paste);
+    // A terminal wraps what it shows, but other tools count the colour codes too.
+    let text = wrapping::unwrapped(&text).map_or_else(
+        || {
+            let plain = without_escapes(&text);
+            let shown = if let Cow::Owned(plain) = &plain { wrapping::unwrapped(plain) } else { None };
+            shown.unwrap_or_else(|| plain.into_owned())
+        },
+        |joined| without_escapes(&joined).into_owned(),
+    );
+    let text = colours::without_bare_codes(&text);
+    let learned = prefixes::learned(&text);
+
+    let mut outputs: Vec<Output> = vec![];
+    let (mut positions, mut position) = (FxHashMap::default(), 0);
+    for line in text.lines() {
+        let (label, line) = prefixes::split(line);
+        if label.is_some() || outputs.is_empty() {
+            let label = label.unwrap_or_default();
+            position = *positions.entry(label).or_insert_with(|| {
+                outputs.push(Output { label: label.to_owned(), text: String::new() });
+                outputs.len() - 1
+            });
+        }
+        let line = learned.and_then(|prefix| prefixes::without_like(line, prefix)).unwrap_or(line);
+        outputs[position].text.extend([line, "\n"]);
+    }
+    outputs
+}
+
+/// The rule that Terraform draws beside a diagnostic: as it is, as Windows code pages 437, 850 and 1252
+/// garble it, and as other encodings lose it.
+const RULES: [&str; 7] = ["│", "Γöé", "Ôöé", "â”‚", "|", "???", "\u{fffd}\u{fffd}\u{fffd}"];
+const CORNERS: [&str; 8] = ["╷", "╵", "Γò╖", "Γò╡", "ÔòÀ", "ÔòÁ", "â•·", "â•µ"];
+
+/// The rest of a line that starts with the rule.
+pub fn inside_box(line: &str) -> Option<&str> {
+    let line = line.trim_ascii_start();
+    RULES.iter().find_map(|rule| line.strip_prefix(rule))
+}
+
+pub fn is_box_corner(line: &str) -> bool {
+    CORNERS.iter().any(|corner| line.trim_ascii_start().starts_with(corner))
+}
+
+/// Whether a line stands for what someone left out: `...`, `[snip]`, `<truncated>`.
+pub fn is_cut_mark(line: &str) -> bool {
+    let line = line.trim();
+    let words = line.trim_matches(|c: char| !c.is_alphanumeric());
+    let says_cut = || {
+        let words = words.to_lowercase();
+        !words.contains(['"', '='])
+            && ["snip", "truncat", "omitted", "skipped", "more lines"].iter().any(|word| words.contains(word))
+    };
+    line.len() < 80 && ((words.is_empty() && (line.contains("..") || line.contains('…'))) || says_cut())
+}

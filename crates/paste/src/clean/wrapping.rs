@@ -1,0 +1,133 @@
+//! Lines that a terminal broke at its right edge, wherever in a word or a string that fell.
+//!
+//! Terraform also wraps prose itself, but only at spaces, and those breaks must stay. So a width counts
+//! as the terminal's only if some line of that width breaks as Terraform never would.
+
+use super::colours::{without_bare_codes, without_escapes};
+use super::{inside_box, is_box_corner, is_cut_mark, without_known_prefixes};
+use crate::cursor::ends_in_string;
+
+const WIDTHS: std::ops::Range<usize> = 40..1000;
+/// Where Terraform wraps prose when it does not write to a terminal.
+const PROSE_WIDTH: usize = 78;
+/// How many full lines are searched for a break that is not Terraform's.
+const SAMPLE: usize = 2000;
+/// How lines start at the left edge.
+const LINE_STARTS: [&str; 17] = [
+    "+ ",
+    "- ",
+    "~ ",
+    "! ",
+    "-/+ ",
+    "+/- ",
+    "<= ",
+    "# ",
+    "* ",
+    "```",
+    "Plan: ",
+    "Error: ",
+    "Warning: ",
+    "Changes to",
+    "Terraform ",
+    "OpenTofu ",
+    "{\"@",
+];
+
+/// `None` if the text is not wrapped.
+pub fn unwrapped(text: &str) -> Option<String> {
+    let lines: Vec<&str> = text.lines().collect();
+    let widths: Vec<usize> = lines.iter().map(|line| line.chars().count()).collect();
+    let width = edge(&widths)?;
+    let shown = |index: usize| bare(lines.get(index).copied().unwrap_or_default());
+    let is_full = |index: usize| widths.get(index) == Some(&width);
+    let proves_wrapping = |index: usize| {
+        let (line, next) = (shown(index), shown(index + 1));
+        let is_prose = inside_box(&line).is_none() && !starts_line(&line);
+        continues(&line, &next)
+            && (!is_prose
+                || (width > PROSE_WIDTH && breaks_word(&line, &next, &shown(index + 2), is_full(index + 1))))
+    };
+    (0..lines.len()).filter(|index| is_full(*index)).take(SAMPLE).find(|index| proves_wrapping(*index))?;
+
+    let mut joined = String::with_capacity(text.len());
+    let mut start = 0;
+    // A log may have stamped the pieces after they were wrapped.
+    let stamps_pieces = lines.iter().all(|line| line.is_empty() || without_known_prefixes(line) != *line);
+    for (index, line) in lines.iter().enumerate() {
+        joined.push_str(if stamps_pieces && start < joined.len() {
+            without_known_prefixes(line)
+        } else {
+            line
+        });
+        // Copying from a terminal drops the spaces at the edge.
+        let lost_spaces = width.saturating_sub(widths[index]);
+        let goes_on = widths[index] <= width && lost_spaces <= 1 && {
+            let next = shown(index + 1);
+            // Past some length, the start of the line no longer tells anything.
+            let is_long = joined.len() - start > 8 * WIDTHS.end;
+            let line = if is_long { String::new() } else { bare(&joined[start..]) };
+            continues(&line, &next) && (is_full(index) || inside_box(&line).is_some() || starts_line(&line))
+        };
+        if goes_on {
+            joined.extend(std::iter::repeat_n(' ', lost_spaces));
+        } else {
+            joined.push('\n');
+            start = joined.len();
+        }
+    }
+    Some(joined)
+}
+
+/// The width at which lines pile up, with few beyond it.
+fn edge(widths: &[usize]) -> Option<usize> {
+    let mut counts = vec![0_i64; WIDTHS.end + 1];
+    for width in widths {
+        counts[WIDTHS.end.min(*width)] += 1;
+    }
+    let mut wider = counts[WIDTHS.end];
+    let scored = WIDTHS.rev().map(|width| {
+        let score = counts[width] - 2 * wider;
+        wider += counts[width];
+        (score, width)
+    });
+    scored.max().filter(|(score, _)| *score > 0).map(|(_, width)| width)
+}
+
+fn bare(line: &str) -> String {
+    without_known_prefixes(&without_bare_codes(&without_escapes(line))).to_owned()
+}
+
+fn starts_line(line: &str) -> bool {
+    line.starts_with("  ") || LINE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
+}
+
+fn continues(line: &str, next: &str) -> bool {
+    let is_ruled =
+        |line: &str| line.trim_start().starts_with(['│', 'Γ', 'Ô', 'â']) && inside_box(line).is_some();
+    if next.is_empty() || is_ruled(next) || is_box_corner(next) || is_cut_mark(next) {
+        return false;
+    }
+    if inside_box(line).is_some() {
+        return is_ruled(line) || inside_box(next).is_none();
+    }
+    let (end, start) = (line.trim_end(), next.trim_start());
+    let is_unfinished = starts_line(line) && (ends_in_string(line) || end.ends_with(['=', '>', ':']));
+    let is_tail =
+        ["= ", "=> ", "-> ", "# forces", "(forces", "(known"].iter().any(|tail| start.starts_with(tail));
+    // A paste that lost its indentation has these at the left edge.
+    let is_entry = || {
+        let name = start.split(' ').next().unwrap_or_default();
+        !line.starts_with(' ') && (name.ends_with(':') || start[name.len()..].trim_start().starts_with("= "))
+    };
+    is_tail
+        || (is_unfinished && !end.ends_with("actions:") && !end.ends_with("symbols:"))
+        || !(starts_line(next) || is_entry())
+}
+
+/// Whether a break in prose is one that wrapping at spaces cannot have made.
+fn breaks_word(line: &str, next: &str, after: &str, next_is_full: bool) -> bool {
+    let first_word = after.split(' ').next().unwrap_or_default();
+    let had_room = !first_word.is_empty() && next.len() + first_word.len() + 2 < PROSE_WIDTH;
+    let is_one_word = !line.contains(' ') && !ends_in_string(line) && !line.ends_with([',', ')']);
+    next_is_full || had_room || is_one_word
+}

@@ -1,0 +1,159 @@
+//! Plans in each form that Terraform writes them, read into one shape.
+
+pub mod flat;
+pub mod json;
+pub mod reading;
+pub mod stream;
+pub mod text;
+
+use planscope_scenario::report::{ChangeAction, Counts};
+use planscope_value::{Marks, Path, Type, Value};
+
+use crate::cursor::Cursor;
+
+/// Stands for the address of a resource whose heading is missing.
+pub const NO_ADDRESS: &str = "(a resource whose name is cut off)";
+
+#[derive(Default)]
+pub struct Plan<'a> {
+    pub label: String,
+    pub form: Form,
+    pub changes: Vec<Change<'a>>,
+    pub drift: Vec<Change<'a>>,
+    /// Two objects, with an attribute for each output that changes.
+    pub outputs: Option<(Value, Value)>,
+    /// What Terraform's last line says. None if it is missing.
+    pub stated: Option<Counts>,
+    pub is_cut: bool,
+    /// Terraform stopped at an error.
+    pub errored: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Text,
+    /// The text of 0.11 and older.
+    Flat,
+    Json,
+    /// It has no values.
+    Stream,
+}
+
+pub struct Change<'a> {
+    pub address: String,
+    pub action: ChangeAction,
+    pub headline: String,
+    pub reasons: Vec<String>,
+    /// The object before and after. Attributes that do not change may be missing from both.
+    pub values: Box<dyn Fn() -> (Value, Value) + 'a>,
+    pub replace_paths: Vec<Path>,
+    pub is_cut: bool,
+}
+
+impl Change<'_> {
+    pub fn new(address: &str, action: ChangeAction, values: (Value, Value)) -> Self {
+        Self {
+            address: address.to_owned(),
+            action,
+            headline: headline(action).to_owned(),
+            reasons: vec![],
+            values: Box::new(move || values.clone()),
+            replace_paths: vec![],
+            is_cut: false,
+        }
+    }
+
+    /// Adds what plan JSON and the stream say beside the action.
+    fn explained(mut self, reason: Option<&str>, moved_from: Option<&str>, is_import: bool) -> Self {
+        let reason = reason.map(|reason| reason.rsplit("because_").next().unwrap_or(reason));
+        let words = match reason.unwrap_or_default() {
+            "tainted" => "it is tainted",
+            "replace_by_request" | "requested" => "as requested",
+            "replace_by_triggers" | "replace_triggered_by" => "due to changes in replace_triggered_by",
+            "no_resource_config" | "no_module" | "no_move_target" => "because it is not in configuration",
+            "wrong_repetition" => "because count or for_each was added or removed",
+            "count_index" => "because its index is out of range for count",
+            "each_key" => "because its key is not in the for_each map",
+            "config_unknown" => "config refers to values not yet known",
+            "dependency_pending" => "depends on a resource or a module with changes pending",
+            _ => "",
+        };
+        self.reasons.extend((!words.is_empty()).then(|| words.to_owned()));
+        self.reasons.extend(moved_from.map(|previous| format!("moved from {previous}")));
+        match (self.action, is_import) {
+            (ChangeAction::NoOp, true) => "will be imported".clone_into(&mut self.headline),
+            (_, true) => self.reasons.push("will be imported first".to_owned()),
+            _ => {}
+        }
+        self
+    }
+
+    fn into_drift(mut self) -> Self {
+        if self.action == ChangeAction::Delete { "has been deleted" } else { "has changed" }
+            .clone_into(&mut self.headline);
+        self
+    }
+}
+
+fn headline(action: ChangeAction) -> &'static str {
+    match action {
+        ChangeAction::NoOp => "has moved",
+        ChangeAction::Create => "will be created",
+        ChangeAction::Read => "will be read during apply",
+        ChangeAction::Update => "will be updated in-place",
+        ChangeAction::Delete => "will be destroyed",
+        ChangeAction::DeleteThenCreate | ChangeAction::CreateThenDelete => "must be replaced",
+        ChangeAction::Forget => "will no longer be managed",
+    }
+}
+
+/// The action for the symbol that starts a line, and the rest. Atlantis writes `!` for `~`.
+fn symbol(line: &str) -> (ChangeAction, &str) {
+    let line = line.trim_ascii();
+    let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let action = match first {
+        "+" => ChangeAction::Create,
+        "-" => ChangeAction::Delete,
+        "~" | "!" => ChangeAction::Update,
+        "-/+" => ChangeAction::DeleteThenCreate,
+        "+/-" => ChangeAction::CreateThenDelete,
+        "<=" => ChangeAction::Read,
+        "." => ChangeAction::Forget,
+        _ => return (ChangeAction::NoOp, line),
+    };
+    (action, rest.trim_ascii_start())
+}
+
+/// Reads `Plan: 1 to add, 0 to change, 2 to destroy.`, or the line that says there is nothing to do.
+fn stated_counts(line: &str) -> Option<Counts> {
+    let line = line.trim_ascii_start();
+    if line.starts_with("No changes. ") || line.starts_with("This plan does nothing.") {
+        return Some(Counts::default());
+    }
+    let (mut counts, mut cursor) = (Counts::default(), Cursor::new(line.strip_prefix("Plan:")?));
+    cursor.rest.trim_start().starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
+    while let Some(count) = cursor.count() {
+        for (verb, total) in [
+            ("to import", &mut counts.import),
+            ("to add", &mut counts.add),
+            ("to change", &mut counts.change),
+            ("to destroy", &mut counts.destroy),
+        ] {
+            if cursor.eat(verb) {
+                *total = count;
+            }
+        }
+        cursor.until(",");
+    }
+    Some(counts)
+}
+
+/// A set would take over the marks of its elements and be hidden whole, so such a one stays a tuple.
+pub fn collection(items: Vec<Value>, is_set: bool) -> Value {
+    if is_set && items.iter().all(|item| !item.deep_marks().contains(Marks::SENSITIVE)) {
+        Value::set(Type::Dynamic, items)
+    } else {
+        Value::tuple(items)
+    }
+}
