@@ -21,6 +21,11 @@ pub trait Scope {
     /// even inside `try` or a branch that is not taken.
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic>;
 
+    /// Whether `try` and a branch that is not taken hide an error from [`Self::resolve`] after all.
+    fn forgives_references(&self) -> bool {
+        false
+    }
+
     /// The type of the provider that `provider::LOCAL_NAME::…` calls, if the module requires one by
     /// that name. The built-in provider's type is `terraform`.
     fn provider_type(&self, _local_name: &str) -> Option<EcoString> {

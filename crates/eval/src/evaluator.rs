@@ -197,7 +197,8 @@ impl<'a> Evaluator<'a> {
                 traversal.steps.iter().skip(taken).fold(value, |value, step| self.step(&value, step))
             }
             Some(Err(error)) => {
-                self.fatal_errors.push(error);
+                let is_forgiven = self.scope.is_some_and(Scope::forgives_references);
+                (if is_forgiven { &mut self.errors } else { &mut self.fatal_errors }).push(error);
                 Value::dynamic()
             }
             None if self.setting == Setting::Constant && self.bindings.is_empty() => self.fail(

@@ -5,6 +5,7 @@ mod isolation;
 mod mock;
 mod pack;
 mod plugin;
+mod replay;
 mod samples;
 mod settings;
 mod show;
@@ -13,4 +14,5 @@ mod target;
 
 pub use accuracy::AccuracyCommand;
 pub use pack::PackCommand;
+pub use replay::ReplayCommand;
 pub use show::ShowCommand;

@@ -1,5 +1,5 @@
 use clap::Parser;
-use planscope_probe::{AccuracyCommand, PackCommand, ShowCommand};
+use planscope_probe::{AccuracyCommand, PackCommand, ReplayCommand, ShowCommand};
 
 /// Questions a Terraform provider binary
 #[derive(Parser)]
@@ -7,6 +7,7 @@ enum Command {
     Pack(PackCommand),
     Show(ShowCommand),
     Accuracy(AccuracyCommand),
+    Replay(ReplayCommand),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -14,5 +15,6 @@ fn main() -> anyhow::Result<()> {
         Command::Pack(command) => command.run(),
         Command::Accuracy(command) => command.run(),
         Command::Show(command) => command.run(),
+        Command::Replay(command) => command.run(),
     }
 }

@@ -8,8 +8,8 @@ use planscope_value::{Path, Type, Value};
 
 use crate::Problem;
 use crate::overlay::{Context, Failure, Formula, TypeRules, fitted};
-use crate::schema::{Member, ResourceSchema};
-use crate::sdk::zeroed;
+use crate::schema::{Member, Plugin, ResourceSchema};
+use crate::sdk::{zero, zeroed};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
@@ -55,7 +55,8 @@ impl Request<'_> {
             "changes" => {
                 Some(Value::list(Type::String, changed.iter().map(|member| member.name().as_str().into())))
             }
-            _ => self.name(object, name),
+            "planned" => Some(object.clone()),
+            _ => self.name(object, name).map(|value| self.as_customised(value)),
         };
         let context = Context { schema: Some(self.schema), ..Context::new(&names) };
         let mut errors = errors(&self.rules.plan_errors, context);
@@ -69,8 +70,14 @@ impl Request<'_> {
                 Err(Failure::Inapplicable) => {}
             }
         }
-        customisation.problems = errors.into_iter().map(refusal).collect();
+        customisation.problems.extend((!errors.is_empty()).then(|| refusal(errors.join("\n"))));
         customisation
+    }
+
+    /// The SDK's own diff code reads an unknown primitive as a zero value.
+    fn as_customised(&self, value: Value) -> Value {
+        let is_zeroed = self.schema.plugin == Plugin::Sdk && !value.is_known() && value.ty().is_primitive();
+        if is_zeroed { zero(value.ty()) } else { value }
     }
 
     /// The values that the probe saw the provider plan.

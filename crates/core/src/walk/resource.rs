@@ -166,7 +166,9 @@ impl<'a> Walk<'a> {
                 Diagnostic::error("Invalid use of ephemeral value", detail).at(instance.form.locate(path))
             }))?;
         }
-        let problems = instance.provider.provider.validate(instance.schema, &value.unmarked_deep());
+        let plain = value.unmarked_deep();
+        let mut problems = instance.provider.provider.validate(instance.schema, &plain);
+        problems.retain(|problem| !self.cloud.is_to_blame(problem, &plain));
         // The provider inside Terraform gives bare errors, which get no place.
         let form = (!instance.provider.address.source.is_builtin()).then_some(instance.form);
         self.report_problems(&instance.address, form, problems)?;

@@ -18,6 +18,8 @@ mod tests;
 mod updates;
 mod validators;
 
+pub use set_hashes::colliding;
+
 use planscope_provider::schema::{Plugin, Probed, Probing, ResourceSchema, SchemaKind};
 use planscope_provider::validate::Problem;
 use planscope_value::Value;

@@ -171,7 +171,7 @@ fn default_text(ty: &Type, value: Option<&Value>) -> String {
 }
 
 /// A longer text of letters and digits that gives the same CRC-32 as `text` does after `prefix`.
-fn colliding(prefix: &str, text: &str) -> String {
+pub fn colliding(prefix: &str, text: &str) -> String {
     const POLYNOMIAL: u32 = 0xedb8_8320;
     let register = |text: &str| !crc32fast::hash([prefix, text].concat().as_bytes());
     // Running the register backwards gives the four bytes that lead to it from any other.

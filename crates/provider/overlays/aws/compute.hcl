@@ -228,7 +228,7 @@ resource "aws_lambda_function" {
 resource "aws_lambda_permission" {
   identity = none
   fill     = { statement_id = "${coalesce(statement_id_prefix, "terraform-")}20260101000000${digits(12)}", id = statement_id }
-  unread   = ["event_source_token function_url_auth_type principal_org_id source_account source_arn"]
+  unread   = ["event_source_token function_url_auth_type invoked_via_function_url principal_org_id source_account source_arn"]
 }
 
 resource "aws_lambda_alias" {
@@ -239,7 +239,7 @@ resource "aws_lambda_alias" {
 }
 
 resource "aws_lambda_layer_version" {
-  fill   = { version = write_serial, layer_arn = regional_arn("lambda", "layer:${layer_name}"), "id arn" = "${layer_arn}:${version}" }
+  fill   = { version = write_serial, layer_arn = regional_arn("lambda", "layer:${layer_name}"), "id arn" = "${layer_arn}:${version}", "code_sha256 source_code_hash" = hex_to_base64(hex(64)), "signing_job_arn signing_profile_version_arn" = "" }
   unread = ["filename s3_bucket s3_key s3_object_version"]
 }
 

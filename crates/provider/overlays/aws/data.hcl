@@ -168,3 +168,30 @@ data "aws_eks_addon_version" {
 data "aws_ec2_instance_type" {
   fill = { id = instance_type, supported_architectures = ["x86_64"], default_vcpus = 2, memory_size = 4096 }
 }
+
+data "aws_ssoadmin_instances" {
+  fill = { id = region(), arns = ["arn:${local.partition}:sso:::instance/ssoins-${hex(16)}"], identity_store_ids = ["d-${hex(10)}"] }
+}
+
+data "aws_vpc_endpoint_service" {
+  fill = { service_name = "com.amazonaws.${region()}.${service}", service_type = "Interface", vpc_endpoint_policy_supported = true }
+}
+
+data "aws_ec2_managed_prefix_list" "aws_prefix_list" {
+  fill = { id = "pl-${hex(8)}", entries = [{ cidr = invented("198.51.100.0/24"), description = "" }], cidr_blocks = [invented("198.51.100.0/24")] }
+}
+
+data "aws_rds_engine_version" {
+  fill = {
+    "version version_actual" = try(coalesce(written.version), strcontains(engine, "postgres") ? "17.4" : "8.0.41")
+    parameter_group_family   = "${engine}${join(".", slice(split(".", version), 0, strcontains(engine, "postgres") ? 1 : 2))}"
+  }
+}
+
+data "aws_organizations_organization" {
+  fill = { id = "o-${letters(10)}", arn = global_arn("organizations", "organization/${id}"), master_account_id = invented(local.account) }
+}
+
+data "aws_eks_cluster_auth" {
+  fill = { id = name, token = "k8s-aws-v1.${letters(40)}" }
+}

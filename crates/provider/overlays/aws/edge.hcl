@@ -40,6 +40,8 @@ resource "aws_lb_target_group" "aws_alb_target_group" {
     health_check     = [{ enabled = true, healthy_threshold = 5, interval = 30, matcher = "200", path = "/", port = "traffic-port", protocol = protocol, timeout = 5, unhealthy_threshold = 2 }]
     stickiness       = [{ cookie_duration = 86400, enabled = false, type = "lb_cookie" }]
 
+    target_group_health = [{ dns_failover = [{ minimum_healthy_targets_count = "1", minimum_healthy_targets_percentage = "off" }], unhealthy_state_routing = [{ minimum_healthy_targets_count = 1, minimum_healthy_targets_percentage = "off" }] }]
+
     load_balancer_arns                = []
     load_balancing_algorithm_type     = "round_robin"
     load_balancing_anomaly_mitigation = "off"

@@ -201,7 +201,7 @@ resource "aws_default_security_group" {
 
 resource "aws_security_group_rule" {
   state = { protocol = protocol_name(new) }
-  same  = { "from_port to_port" = !creating && protocol_name(protocol) == "-1" }
+  same  = { "from_port to_port" = old == "0" && protocol_name(protocol) == "-1" }
   fill = {
     id                       = invented("sgrule-${crc32(jsonencode([security_group_id, type, from_port, to_port, protocol, cidr_blocks, ipv6_cidr_blocks, prefix_list_ids, source_security_group_id, self]))}")
     security_group_rule_id   = "sgr-${hex(17)}"

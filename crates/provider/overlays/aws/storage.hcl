@@ -164,7 +164,6 @@ resource "aws_db_parameter_group" "aws_rds_cluster_parameter_group" {
 }
 
 resource "aws_elasticache_cluster" "aws_elasticache_replication_group" {
-  replace_if = { engine_version = tonumber(split(".", new)[0]) < tonumber(split(".", old)[0]) }
   fill = {
     id                    = try(cluster_id, replication_group_id)
     arn                   = regional_arn("elasticache", "${type_name == "aws_elasticache_cluster" ? "cluster" : "replicationgroup"}:${id}")

@@ -4,12 +4,15 @@ use planscope_value::{Data, Value};
 
 use super::{Call, Failure, Function, Outcome, plain_text};
 use crate::json;
+use crate::sdk::zeroed;
 
 pub(super) const FUNCTIONS: &[Function] = &[
+    ("as_read", |call| Ok(as_read(call.value(0)?))),
     ("changed", changed),
     ("crc32", |call| Ok(Value::number(i64::from(crc32fast::hash(call.text(0)?.as_bytes()))))),
     ("dashed", dashed),
     ("in_order", in_order),
+    ("is_downgrade", is_downgrade),
     ("known", |call| Ok(call.value(0)?.is_wholly_known().into())),
     ("lowercased", |call| Ok(map_strings(call.value(0)?, str::to_lowercase))),
     ("normal_json", |call| Ok(Value::string(json::normalised(call.text(0)?).ok_or(Failure::Inapplicable)?))),
@@ -17,6 +20,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ("uppercased", |call| Ok(map_strings(call.value(0)?, str::to_uppercase))),
     ("without_nulls", without_nulls),
 ];
+
+/// A value as the SDK's own diff code reads it, with zero values for nulls and unknowns.
+fn as_read(value: &Value) -> Value {
+    zeroed(&value.unknown_as_null())
+}
+
+/// Whether the second version is lower than the first, in the numbers that both have.
+fn is_downgrade(call: &Call) -> Outcome {
+    let numbers = |text: &'_ str| text.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u64>>();
+    let mut pairs = numbers(call.text(0)?).into_iter().zip(numbers(call.text(1)?));
+    Ok(pairs.find(|(old, new)| old != new).is_some_and(|(old, new)| new < old).into())
+}
 
 /// Whether this plan changes any of the named attributes of an existing object.
 fn changed(call: &Call) -> Outcome {

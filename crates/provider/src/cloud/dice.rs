@@ -1,6 +1,7 @@
 //! Made-up values that look random and are the same in every run.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 
 use ecow::EcoString;
 use planscope_value::Value;
@@ -13,12 +14,20 @@ pub(crate) struct Dice {
     seed: String,
     rolls: Cell<u32>,
     inventions: Cell<u32>,
-    invented: RefCell<Vec<EcoString>>,
+    made_up: RefCell<MadeUp>,
+}
+
+/// The strings that no real API gave.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct MadeUp {
+    pub invented: BTreeSet<EcoString>,
+    /// Those whose very shape is a guess.
+    pub guessed: BTreeSet<EcoString>,
 }
 
 impl Dice {
     pub fn new(seed: String) -> Self {
-        Self { seed, rolls: Cell::new(0), inventions: Cell::new(0), invented: RefCell::default() }
+        Self { seed, rolls: Cell::new(0), inventions: Cell::new(0), made_up: RefCell::default() }
     }
 
     pub fn bytes(&self) -> impl Iterator<Item = u8> {
@@ -52,13 +61,14 @@ impl Dice {
 
     /// Remembers that a value is made up. Beside its made-up strings an object may hold plain words, which
     /// would be wrongly labelled wherever else they stand; those have no digits.
-    pub fn label(&self, value: &Value) {
+    pub fn label(&self, value: &Value, is_guess: bool) {
+        let MadeUp { invented, guessed } = &mut *self.made_up.borrow_mut();
         value.walk(&mut |path, inner| {
             let is_made_up =
                 |text: &&EcoString| path.is_empty() || text.contains(|each: char| each.is_ascii_digit());
-            self.invented
-                .borrow_mut()
-                .extend(inner.as_string().filter(|text| !text.is_empty()).filter(is_made_up).cloned());
+            let text = inner.as_string().filter(|text| !text.is_empty()).filter(is_made_up);
+            invented.extend(text.cloned());
+            guessed.extend(text.filter(|_| is_guess).cloned());
             true
         });
     }
@@ -66,11 +76,11 @@ impl Dice {
     /// Remembers that the text is made up.
     pub fn invented(&self, text: impl Into<EcoString>) -> Value {
         let value = Value::string(text);
-        self.label(&value);
+        self.label(&value, true);
         value
     }
 
-    pub fn into_invented(self) -> Vec<EcoString> {
-        self.invented.into_inner()
+    pub fn into_made_up(self) -> MadeUp {
+        self.made_up.into_inner()
     }
 }

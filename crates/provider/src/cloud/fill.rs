@@ -90,11 +90,12 @@ impl Filling<'_> {
         let inventions = self.job.dice.inventions();
         let formula = member.facts().rule(|rules| &rules.fill);
         let value = formula.and_then(|formula| self.formula(formula, member, place));
+        let is_guess = value.is_none();
         let value = value.unwrap_or_else(|| self.guess(member, place));
         if self.job.dice.inventions() > inventions
             && !matches!(member, Member::Attribute(each) if each.sensitive)
         {
-            self.job.dice.label(&value);
+            self.job.dice.label(&value, is_guess);
         }
         self.inside(member, &value, place)
     }
@@ -174,6 +175,9 @@ impl Filling<'_> {
             return match nesting {
                 Nesting::Single | Nesting::Group => blank(block),
                 Nesting::List if !is_setting || is_single => Value::sequence(ty, vec![blank(block)]),
+                Nesting::Set if !is_argument && self.job.schema.kind == SchemaKind::DataSource => {
+                    Value::sequence(ty, vec![blank(block)])
+                }
                 _ => zero(ty),
             };
         }
@@ -196,7 +200,7 @@ impl Filling<'_> {
             Type::List(element) | Type::Set(element) if depth < MAX_INVENTED_DEPTH => {
                 // What a data source lists is often spread over three zones.
                 let is_listing =
-                    self.job.schema.kind == SchemaKind::DataSource && depth == 0 && name.ends_with("ids");
+                    self.job.schema.kind == SchemaKind::DataSource && depth == 0 && name == "ids";
                 let singular = name.strip_suffix('s').unwrap_or(name);
                 let items =
                     (0..if is_listing { 3 } else { 1 }).map(|_| self.by_type(singular, element, depth + 1));

@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 
 use crate::schema::ResourceSchema;
 use crate::sdk::fingerprint;
-use crate::stored;
+use crate::{Problem, stored};
 pub(crate) use dice::{Dice, HEX_DIGITS};
 pub(crate) use fill::Filler;
 pub(crate) use reply::{as_returned, with_unset_as_zero};
@@ -35,7 +35,7 @@ pub struct Cloud {
     writes: BTreeMap<EcoString, u64>,
     /// The edits since then, by address; `None` deletes.
     drift: BTreeMap<EcoString, Vec<Option<Json>>>,
-    invented: BTreeSet<EcoString>,
+    made_up: dice::MadeUp,
 }
 
 /// What tells one remote object from all others.
@@ -75,7 +75,15 @@ impl Cloud {
 
     /// The ids, names and other strings that no real API gave. None of them is sensitive.
     pub fn invented(&self) -> &BTreeSet<EcoString> {
-        &self.invented
+        &self.made_up.invented
+    }
+
+    /// Whether a validator objects to a value whose shape was guessed here, and so to no fault of `config`.
+    pub fn is_to_blame(&self, problem: &Problem, config: &Value) -> bool {
+        let is_guessed =
+            |value: &Value| value.as_str().is_some_and(|text| self.made_up.guessed.contains(text));
+        let value = config.at(&problem.path).filter(|_| !problem.path.is_empty());
+        value.is_some_and(|value| is_guessed(value) || value.values().any(is_guessed))
     }
 
     /// The object as it is now, or `None` if it is gone.
@@ -93,7 +101,7 @@ impl Cloud {
                 Some(None) => return None,
                 // Another version of the provider may have written it.
                 Some(Some(stored)) if stored.ty().conforms_to(schema.block.implied_type()) => {
-                    value = stored.clone()
+                    value = stored.clone();
                 }
                 _ => {}
             }
@@ -118,7 +126,7 @@ impl Cloud {
     /// Stores an object. `prior` is what Terraform took it to be before.
     pub(crate) fn write(&mut self, address: &str, identity: Option<&Identity>, prior: &Value, value: &Value) {
         self.drift.remove(address);
-        *self.writes.entry(address.into()).or_default() += 1;
+        self.advance(address);
         let Some(identity) = identity else { return };
         self.unlist(identity);
         let own = self.without_listings(identity, prior, value);
@@ -182,13 +190,20 @@ impl Cloud {
         self.seed.saturating_add(self.writes.get(address).map_or(1, |writes| writes + 1))
     }
 
+    /// Moves on to the next serial at an address.
+    pub(crate) fn advance(&mut self, address: &str) {
+        *self.writes.entry(address.into()).or_default() += 1;
+    }
+
     /// Chance for the next write at an address.
     pub(crate) fn dice(&self, address: &str) -> Dice {
         Dice::new(format!("{address} {}", self.serial(address)))
     }
 
     pub(crate) fn remember(&mut self, dice: Dice) {
-        self.invented.extend(dice.into_invented());
+        let made_up = dice.into_made_up();
+        self.made_up.invented.extend(made_up.invented);
+        self.made_up.guessed.extend(made_up.guessed);
     }
 }
 

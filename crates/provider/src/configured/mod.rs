@@ -100,8 +100,7 @@ impl Configured {
             self.identity(&request, prior).inspect(|identity| cloud.delete(identity));
             return Ok(planned.clone());
         }
-        let remote = self.completed(&request, address, cloud)?;
-        let identity = self.identity(&request, &remote);
+        let (remote, identity) = self.numbered(&request, address, cloud)?;
         let names = |name: &str| request.name(&remote, name);
         let context = Context::new(&names);
         let is_duplicate = prior.is_null() && identity.as_ref().is_some_and(|identity| cloud.has(identity));
@@ -187,6 +186,26 @@ impl Configured {
             prior,
             proposed,
             config,
+        }
+    }
+
+    /// The completed object and its identity. Where that holds a version number, a new object gets a free one.
+    fn numbered(
+        &self,
+        request: &Request,
+        address: &str,
+        cloud: &mut Cloud,
+    ) -> Result<(Value, Option<Identity>), Problem> {
+        let mut taken = None;
+        loop {
+            let remote = self.completed(request, address, cloud)?;
+            let identity = self.identity(request, &remote);
+            let is_taken = request.prior.is_null() && identity.as_ref().is_some_and(|each| cloud.has(each));
+            if !is_taken || identity == taken {
+                return Ok((remote, identity));
+            }
+            taken = identity;
+            cloud.advance(address);
         }
     }
 

@@ -75,7 +75,7 @@ impl MemberMut<'_> {
     pub fn set_nesting(&mut self, nesting: Nesting) {
         match self {
             Self::Block(block) if matches!(block.nesting, Nesting::List | Nesting::Set) => {
-                block.nesting = nesting
+                block.nesting = nesting;
             }
             Self::Block(_) => {}
             Self::Attribute(attribute) => {

@@ -130,6 +130,11 @@ impl Scope for FormulaScope<'_> {
             .ok_or_else(|| Diagnostic::error("Unknown name", traversal.root.as_str()))
     }
 
+    /// One formula may serve several types and versions, which have different attributes.
+    fn forgives_references(&self) -> bool {
+        true
+    }
+
     fn has_function(&self, name: &str) -> bool {
         builtin::exists(name)
     }

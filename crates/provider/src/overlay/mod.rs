@@ -31,7 +31,8 @@ macro_rules! overlays {
 /// Files by provider. Later sections win over earlier ones.
 const FILES: &[(&str, &str)] = overlays! {
     "*": "any",
-    "aws": "aws/common" "aws/compute" "aws/data" "aws/edge" "aws/identity" "aws/messaging" "aws/network" "aws/storage",
+    "aws": "aws/common" "aws/compute" "aws/data" "aws/edge" "aws/identity" "aws/messaging" "aws/network" "aws/storage"
+        "aws/checks" "aws/hashes" "aws/names" "aws/updates",
     "azurerm": "azurerm",
     "google": "google",
     "kubernetes": "kubernetes",

@@ -89,7 +89,7 @@ impl TypeRules {
             let formula = |name| body.expr(name).cloned().map(Formula);
             for label in block.labels.iter().map(|label| &label.text) {
                 if let (Some(value), Some(why)) = (formula("value"), body.expr("why")) {
-                    self.set_returns(schema, label, Some(Returns { value, why: text(why) }));
+                    self.set_returns(schema, label, Some(&Returns { value, why: text(why) }));
                 }
                 if let [Some(parent_id), Some(set), Some(element)] = ["id", "set", "element"].map(formula) {
                     self.memberships.push(Membership { parent_type: label.clone(), parent_id, set, element });
@@ -98,11 +98,11 @@ impl TypeRules {
         }
     }
 
-    pub(super) fn set_returns(&mut self, schema: &mut ResourceSchema, path: &str, returns: Option<Returns>) {
+    pub(super) fn set_returns(&mut self, schema: &mut ResourceSchema, path: &str, returns: Option<&Returns>) {
         self.returned.retain(|other| other != path);
         edit_member(&mut schema.block, path, &mut |mut member| {
             self.returned.extend(returns.is_some().then(|| path.into()));
-            member.facts().rules_mut().returns.clone_from(&returns);
+            member.facts().rules_mut().returns = returns.cloned();
         });
     }
 }
@@ -142,6 +142,7 @@ fn add_to_member(mut member: MemberMut, rule: &str, expr: &Expr) {
         }
         "fill" => facts.rules_mut().fill = formula,
         "import" => facts.rules_mut().import = formula,
+        "unrelated" => facts.relations.clear(),
         "unread" => facts.rules_mut().unread = true,
         _ => {}
     }

@@ -13,8 +13,8 @@ use crate::schema::{Block, Member};
 const TYPE_RULES: &str =
     "since until computed_locally identity plan_errors apply_errors duplicate_error no_api locals shapes";
 const MEMBER_RULES: &str =
-    "default force_new keeps_prior computed hash state same replace_if plan fill import unread";
-const NAMES: &str = "local creating prior written type_name changes write_serial field old new flat_key sent element default none id";
+    "default force_new keeps_prior computed hash state same replace_if plan fill import unread unrelated";
+const NAMES: &str = "local creating prior written type_name changes planned write_serial field old new flat_key sent element default none id";
 
 fn member<'a>(block: &'a Block, path: &str) -> Option<Member<'a>> {
     match path.split_once('.') {
@@ -58,7 +58,9 @@ fn check_expression(expr: &Expr, names: Option<&BTreeSet<EcoString>>, report: &m
 fn check_section(section: &Section, packs: &[Pack], report: &mut dyn FnMut(String)) {
     let mut diagnostics = vec![];
     let content = section.parse(&mut diagnostics);
-    diagnostics.into_iter().for_each(|diagnostic| report(diagnostic.detail));
+    for diagnostic in diagnostics {
+        report(diagnostic.detail);
+    }
     let is_specific = !section.header.starts_with("provider") && section.labels().all(|label| label != "*");
     let mut types = vec![];
     for label in section.labels().filter(|_| is_specific) {
@@ -69,7 +71,9 @@ fn check_section(section: &Section, packs: &[Pack], report: &mut dyn FnMut(Strin
         types.extend(found);
     }
     let mut names = BTreeSet::new();
-    types.iter().for_each(|schema| names_within(&schema.block, 3, &mut names));
+    for schema in &types {
+        names_within(&schema.block, 3, &mut names);
+    }
     let mut paths = vec![];
     for attribute in &content.attributes {
         check_expression(&attribute.expr, is_specific.then_some(&names), report);

@@ -19,7 +19,7 @@ pub(crate) fn is_about(tweak: &Tweak, kind: SchemaKind, name: &str) -> bool {
 
 pub(super) fn apply(tweak: &Tweak, schema: &mut ResourceSchema, rules: &mut TypeRules) {
     if let Switch::Returned(returned) = tweak.switch {
-        return rules.set_returns(schema, &tweak.path, returns(returned));
+        return rules.set_returns(schema, &tweak.path, returns(returned).as_ref());
     }
     let plugin = schema.plugin;
     edit_member(&mut schema.block, &tweak.path, &mut |mut member| match &tweak.switch {

@@ -118,10 +118,12 @@ impl<'a> Differ<'a> {
         if first == self.changes.len() || (facts.equivalences.is_empty() && facts.overlay.is_none()) {
             return;
         }
-        let is_kept = facts.equivalences.contains(&Equivalence::Removal) && !new.exists() && !place.is_gone;
+        let is_kept = facts.equivalences.contains(&Equivalence::Removal) && !place.is_gone;
         let forces_new = self.exists && self.asks_for_replacement(field, old, new);
         for (key, mut change) in self.changes.split_off(first) {
-            let is_hidden = is_kept && (!hides_only_count(field) || &key[self.key.len()..] == ".#");
+            let is_removal =
+                if hides_only_count(field) { change.old == "1" && change.new == "0" } else { !new.exists() };
+            let is_hidden = is_kept && is_removal;
             if self.customised || !(is_hidden || self.is_suppressed(facts, &key, &change)) {
                 change.forces_new |=
                     forces_new && change.is_real() && is_own_key(field, &key[self.key.len()..]);
@@ -304,7 +306,8 @@ impl<'a> Differ<'a> {
     }
 }
 
-/// Providers keep a left-out block of optional settings by hiding its count. The settings still go to their defaults.
+/// Providers keep a left-out block of optional settings by hiding each change from 1 to 0 in it, which is meant
+/// for its count. The settings still go to their defaults.
 fn hides_only_count(field: Field) -> bool {
     matches!(field.shape, Shape::List(Element::Object(block)) if block.attributes.iter().all(|each| !each.required))
 }

@@ -29,7 +29,7 @@ pub struct HashedElement {
     pub code: u32,
     /// The code, with `~` before it if the element holds an unknown, and a counter after it if that is taken.
     pub key: EcoString,
-    /// The earlier element with the same key, which the SDK keeps in place of this one.
+    /// The last element with the same key, which the SDK keeps in place of this one.
     pub merged_into: Option<usize>,
 }
 
@@ -107,10 +107,13 @@ pub fn hash_set(schema: &ResourceSchema, names: &[&str], set: &Value, side: Side
         let node = Node::read(field.element(), item, source);
         let writer = Writer::element(field, &node);
         let code = writer.code();
-        let (key, first) = keys.insert(code, Mark::of(field, item, &node, source), index);
+        let key = keys.insert(code, Mark::of(field, item, &node, source), index);
         hashed.is_real &= !writer.has_assumed_order;
-        let merged_into = Some(*first).filter(|first| *first != index);
-        hashed.elements.push(HashedElement { parts: writer.parts(), code, key, merged_into });
+        hashed.elements.push(HashedElement { parts: writer.parts(), code, key, merged_into: None });
+    }
+    let kept = keys.into_inner();
+    for (index, element) in hashed.elements.iter_mut().enumerate() {
+        element.merged_into = kept.get(&element.key).copied().filter(|last| *last != index);
     }
     Some(hashed)
 }
@@ -141,8 +144,8 @@ impl<T> Default for Keys<T> {
 }
 
 impl<T> Keys<T> {
-    /// Returns the key and the element that has it, which is an earlier one if the two merge.
-    pub fn insert(&mut self, code: u32, mark: Mark, element: T) -> (EcoString, &T) {
+    /// Returns the element's key. It takes the place of any earlier element with that key.
+    pub fn insert(&mut self, code: u32, mark: Mark, element: T) -> EcoString {
         let key = loop {
             match mark {
                 Mark::None => break eco_format!("{code}"),
@@ -156,7 +159,8 @@ impl<T> Keys<T> {
                 break key;
             }
         };
-        (key.clone(), self.elements.entry(key).or_insert(element))
+        self.elements.insert(key.clone(), element);
+        key
     }
 
     pub fn into_inner(self) -> BTreeMap<EcoString, T> {
@@ -221,7 +225,7 @@ impl<'a> Writer<'a> {
     fn value(&mut self, field: Field, node: &Node) {
         match field.shape {
             Shape::Primitive(Type::Bool) => {
-                self.text.push(if node.text(&Type::Bool) == "true" { '1' } else { '0' })
+                self.text.push(if node.text(&Type::Bool) == "true" { '1' } else { '0' });
             }
             Shape::Primitive(ty) if self.is_lenient && node.unknown().is_none() => {
                 self.text.push_str(&text::canonical(field.facts(), node.text(ty)));
@@ -239,7 +243,9 @@ impl<'a> Writer<'a> {
             }
             Shape::Object(block) => {
                 self.text.push('<');
-                hashed_fields(block, node).into_iter().for_each(|(field, node)| self.named(field, node));
+                for (field, node) in hashed_fields(block, node) {
+                    self.named(field, node);
+                }
                 self.text.push('>');
             }
             Shape::Opaque => {}

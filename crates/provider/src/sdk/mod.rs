@@ -41,7 +41,13 @@ pub(crate) fn plan(request: &Request) -> Planned {
     for (index, field) in fields(block).enumerate().filter(|(_, field)| is_heeded(*field)) {
         differ.compare(&mut diff, field, old.field(index), &new[index]);
     }
-    let changed: Vec<_> = block.members().filter(|member| diff.touches(member.name())).collect();
+    // To the provider's own code, a primitive that goes from a zero value to an unknown has not changed.
+    let looks_unchanged = |name: &str| {
+        let (old, new) = (prior.attribute(name), proposed.attribute(name));
+        !new.is_known() && new.ty().is_primitive() && fingerprint(&old).is_empty()
+    };
+    let is_changed = |name: &str| diff.touches(name) && !looks_unchanged(name);
+    let changed: Vec<_> = block.members().filter(|member| is_changed(member.name())).collect();
     let customisation = request.customise(proposed, &changed);
     for (index, field) in fields(block).enumerate() {
         if let Some(value) = customisation.values.get(field.name()) {

@@ -239,10 +239,10 @@ fn zero_text(ty: &Type) -> &'static str {
 fn text_of(field: Field, value: &Value) -> EcoString {
     match value.data() {
         Data::Bool(flag) => eco_format!("{flag}"),
-        Data::Number(number) => match number.truncated().filter(|_| field.facts().integer) {
-            Some(whole) => eco_format!("{whole}"),
-            None => eco_format!("{number}"),
-        },
+        Data::Number(number) => {
+            let whole = number.truncated().filter(|_| field.facts().integer);
+            whole.map_or_else(|| eco_format!("{number}"), |whole| eco_format!("{whole}"))
+        }
         _ => value.as_string().cloned().unwrap_or_default(),
     }
 }

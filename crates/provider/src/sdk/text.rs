@@ -43,7 +43,9 @@ pub(super) fn are_equivalent(facts: &Facts, old: &str, new: &str) -> bool {
     let agree = |equivalence: &Equivalence| {
         reduced(*equivalence, old).is_some_and(|old| Some(old) == reduced(*equivalence, new))
     };
-    facts.equivalences.iter().any(agree)
+    // Where a state function evens out case, the probe sees an equivalence that is only that function's work.
+    let evens_case = matches!(facts.normalisation, Some(Normalisation::Lowercase | Normalisation::Uppercase));
+    facts.equivalences.iter().filter(|each| !evens_case || **each != Equivalence::Case).any(agree)
 }
 
 fn reduced(equivalence: Equivalence, text: &str) -> Option<String> {

@@ -58,7 +58,7 @@ fn elements_with_one_code_merge_and_parts_name_their_fields() {
     let rule = |protocol| json!({ "from_port": 0, "to_port": 0, "protocol": protocol, "cidr_blocks": ["0.0.0.0/0"] });
     let set = hashed("aws_security_group", "egress", &json!([rule("-1"), rule("ALL")]));
     let merges: Vec<_> = set.elements.iter().map(|element| (element.code, element.merged_into)).collect();
-    assert_eq!(merges, [(482_069_346, None), (482_069_346, Some(0))]);
+    assert_eq!(merges, [(482_069_346, Some(1)), (482_069_346, None)]);
     let fields: Vec<_> = set.elements[0].parts.iter().map(|part| part.field.as_str()).collect();
     assert_eq!(fields, ["from_port", "to_port", "protocol", "self", "cidr_blocks"]);
 }

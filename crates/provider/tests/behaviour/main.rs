@@ -2,6 +2,7 @@
 
 mod api;
 mod aws;
+mod conditions;
 mod every_type;
 mod hashes;
 mod plugins;

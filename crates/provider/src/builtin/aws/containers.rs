@@ -11,6 +11,15 @@ use crate::overlay::Failure;
 /// Maps whose keys and empty values are the user's own.
 const FREE_MAPS: [&str; 2] = ["dockerLabels", "options"];
 
+/// The keys of several words. Go takes them in any case.
+const KEYS: &str = "appProtocol containerName containerPath containerPort containerPortRange credentialSpecs \
+    credentialsParameter dependsOn disableNetworking dnsSearchDomains dnsServers dockerLabels dockerSecurityOptions \
+    entryPoint environmentFiles extraHosts firelensConfiguration hardLimit healthCheck hostPath hostPort \
+    initProcessEnabled ipAddress linuxParameters logConfiguration logDriver maxSwap memoryReservation mountOptions \
+    mountPoints portMappings pseudoTerminal readOnly readonlyRootFilesystem repositoryCredentials \
+    resourceRequirements restartPolicy secretOptions sharedMemorySize softLimit sourceContainer sourceVolume \
+    startPeriod startTimeout stopTimeout systemControls valueFrom versionConsistency volumesFrom workingDirectory";
+
 /// The text that the provider plans: what it decoded, in order, written again.
 pub(super) fn normalised(call: &Call) -> Outcome {
     Ok(Value::string(json::escaped(&Json::from(decoded(call.text(0)?)?).to_string())))
@@ -43,7 +52,7 @@ fn decoded(text: &str) -> Result<Vec<Json>, Failure> {
     Ok(containers)
 }
 
-/// Decoding into Go structs forgets nulls, and the case of a key's first letter.
+/// Decoding into Go structs forgets nulls, and the case of keys.
 fn as_struct(json: Json) -> Json {
     match json {
         Json::Array(items) => {
@@ -53,6 +62,8 @@ fn as_struct(json: Json) -> Json {
             let entries =
                 entries.into_iter().filter(|(_, value)| !value.is_null()).map(|(mut key, value)| {
                     key.get_mut(..1).into_iter().for_each(str::make_ascii_lowercase);
+                    let key =
+                        KEYS.split(' ').find(|own| own.eq_ignore_ascii_case(&key)).map_or(key, str::to_owned);
                     let value = if FREE_MAPS.contains(&key.as_str()) { value } else { as_struct(value) };
                     (key, value)
                 });

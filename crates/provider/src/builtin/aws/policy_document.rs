@@ -220,7 +220,7 @@ fn conditions(conditions: impl Iterator<Item = (String, String, Vec<String>)>) -
         by_test.entry(test).or_default().entry(variable).or_default().extend(values);
     }
     let variables = |variables: BTreeMap<_, _>| {
-        Json::from_iter(variables.into_iter().map(|(name, values)| (name, one_or_many(values))))
+        variables.into_iter().map(|(name, values)| (name, one_or_many(values))).collect::<Json>()
     };
     if by_test.is_empty() {
         Json::Null
