@@ -3,6 +3,7 @@
 export { Editor } from "./editor/editor.ts";
 export { Engine } from "./engine/engine.ts";
 export { readDropped, readPicked } from "./files/read.ts";
+export { interceptPaste, readOutput, strayOutput } from "./paste.ts";
 export { copyText, saveText, saveZip } from "./files/save.ts";
 
 export function examples(): unknown {

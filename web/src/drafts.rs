@@ -117,7 +117,9 @@ impl Draft {
         };
         let mut texts = self.scenario.revisions.iter().flat_map(|revision| revision.files.values());
         let last_resource = || texts.find_map(|text| text.lines().rev().find_map(resource));
-        self.name.clone().or_else(last_resource).unwrap_or_else(|| "Untitled".into())
+        self.name.clone().or_else(last_resource).unwrap_or_else(|| {
+            if self.scenario.paste.is_some() { "Pasted output" } else { "Untitled" }.into()
+        })
     }
 
     fn serialise(&self) -> Option<String> {

@@ -1,8 +1,8 @@
 //! Typed requests to the engine's worker.
 
-use js_sys::Promise;
+use js_sys::{Array, JsString, Object, Promise, Reflect};
 use planscope_scenario::Scenario;
-use planscope_scenario::report::{Report, Request, Response, Status, Step, StepKind};
+use planscope_scenario::report::{PasteProduct, Report, Request, Response, Status, Step, StepKind};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 
@@ -43,6 +43,13 @@ impl Engine {
     pub async fn ask(&self, request: &Request, about: Option<&Run>) -> Option<Response> {
         let about = about.map_or(JsValue::UNDEFINED, |run| run.request.clone());
         response(self.0.ask(&to_js(request), &about)).await
+    }
+
+    /// A [`Request::Paste`] whose text is not copied into this module and out again.
+    pub async fn ask_about_paste(&self, text: &JsString, product: PasteProduct) -> Option<Response> {
+        let request = Object::new();
+        Reflect::set(&request, &"paste".into(), &Array::of2(text, &to_js(&product))).ok()?;
+        response(self.0.ask(&request, &JsValue::UNDEFINED)).await
     }
 
     /// For the editor, which reads the response itself.

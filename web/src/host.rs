@@ -1,6 +1,6 @@
 //! What the TypeScript side (`web/js/host.ts`) provides.
 
-use js_sys::{Map, Promise};
+use js_sys::{JsString, Map, Promise};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, Element, HtmlInputElement};
@@ -31,6 +31,12 @@ extern "C" {
     pub fn read_dropped(transfer: &DataTransfer) -> Promise;
     #[wasm_bindgen(js_name = readPicked)]
     pub fn read_picked(input: &HtmlInputElement) -> Promise;
+    #[wasm_bindgen(js_name = interceptPaste)]
+    pub fn intercept_paste(event: &web_sys::Event, whole: &JsString) -> Option<JsString>;
+    #[wasm_bindgen(js_name = strayOutput)]
+    pub fn stray_output(event: &web_sys::Event) -> Option<JsString>;
+    #[wasm_bindgen(js_name = readOutput)]
+    pub fn read_output(source: &JsValue, is_wanted: bool) -> Option<Promise>;
     #[wasm_bindgen(js_name = saveText)]
     pub fn save_text(name: &str, text: &str);
     #[wasm_bindgen(js_name = saveZip)]

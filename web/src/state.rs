@@ -2,6 +2,7 @@
 
 mod files;
 pub mod links;
+mod paste;
 mod results;
 mod session;
 mod what_if;
@@ -13,6 +14,7 @@ use planscope_scenario::{Range, Revision, Scenario, Viewpoint};
 use yew::prelude::*;
 
 pub use files::is_configuration;
+pub use paste::{Paste, Pasted};
 pub use planscope_scenario::Tab;
 pub use results::{ShownStep, holds};
 
@@ -39,6 +41,7 @@ pub struct State {
     pub file_changes: u32,
     pub view: View,
     pub results: Results,
+    pub paste: Paste,
 }
 
 /// What the user is looking at. Where an option is empty, the page chooses.
@@ -111,7 +114,8 @@ pub struct Attribute {
 
 pub struct Notice {
     pub text: String,
-    pub undo: Option<Change>,
+    /// A button's label, and what it does.
+    pub offer: Option<(&'static str, Change)>,
 }
 
 pub type Change = Rc<dyn Fn(&mut State)>;
@@ -139,11 +143,15 @@ impl State {
     }
 
     pub fn say(&mut self, text: String) {
-        self.notice = Some(Same::new(Notice { text, undo: None }));
+        self.notice = Some(Same::new(Notice { text, offer: None }));
     }
 
     pub fn offer_undo(&mut self, text: String, undo: impl Fn(&mut Self) + 'static) {
-        self.notice = Some(Same::new(Notice { text, undo: Some(Rc::new(undo)) }));
+        self.offer(text, "Undo", undo);
+    }
+
+    pub fn offer(&mut self, text: String, label: &'static str, change: impl Fn(&mut Self) + 'static) {
+        self.notice = Some(Same::new(Notice { text, offer: Some((label, Rc::new(change))) }));
     }
 }
 

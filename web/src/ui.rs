@@ -8,6 +8,7 @@ mod inputs;
 mod notices;
 mod open_menu;
 mod parts;
+mod paste;
 mod results;
 mod sets;
 mod share;
@@ -52,15 +53,18 @@ pub fn App(AppProps { engine, link }: &AppProps) -> Html {
     use_address(&state, &page);
     use_runs(&state, &page);
     use_saving(&state, &page);
-    let is_dragging = use_drops(&page);
+    paste::use_pastes(&state, &page);
+    let is_dragging = use_drops(&page, state.paste.is_open);
     html! {
         <>
             { header::header(&state, &page) }
             { notices::storage_warning(&state) }
             { notices::link_warning(&state) }
-            <main class="panes">
+            if state.paste.is_open { <main class="panes">{ paste::panes(&state, &page) }</main> }
+            // The editor keeps its history while it is hidden.
+            <main class="panes" hidden={state.paste.is_open}>
                 { workspace::workspace(&state, &page) }
-                { results::results(&state, &page) }
+                if !state.paste.is_open { { results::results(&state, &page) } }
             </main>
             { notices::toast(&state, &page) }
             { share::share_dialog(&state, &page) }
@@ -132,10 +136,10 @@ fn use_saving(state: &State, page: &Page) {
 
 /// Opens files dropped anywhere on the page. Returns whether some are being dragged over it.
 #[hook]
-fn use_drops(page: &Page) -> bool {
+fn use_drops(page: &Page, is_pasting: bool) -> bool {
     let is_dragging = use_state_eq(|| false);
     let (page, set_dragging) = (page.clone(), is_dragging.setter());
-    use_effect_with((), move |()| {
+    use_effect_with(is_pasting, move |_| {
         let listeners = ["dragover", "dragleave", "drop"].map(|name| {
             let (page, set_dragging) = (page.clone(), set_dragging.clone());
             let options = EventListenerOptions::enable_prevent_default();
@@ -150,7 +154,10 @@ fn use_drops(page: &Page) -> bool {
                 set_dragging
                     .set(name == "dragover" || (name == "dragleave" && event.related_target().is_some()));
                 if name == "drop" {
-                    upload::receive(&page, host::read_dropped(&transfer), Expected::Anything);
+                    match host::read_output(&transfer, is_pasting) {
+                        Some(reading) => page.paste_file(reading),
+                        None => upload::receive(&page, host::read_dropped(&transfer), Expected::Anything),
+                    }
                 }
             })
         });

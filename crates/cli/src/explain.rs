@@ -41,18 +41,18 @@ impl Explain {
         let bytes = self.read().with_context(|| format!("cannot read {}", self.file.display()))?;
         let (paste, ..) = encoding_rs::UTF_8.decode(&bytes);
         let packs = |listing| Some(Rc::new(planscope_packs::open(listing)));
-        let explanation = planscope_paste::explain(&paste, &packs, Detail::TEXT).map_err(|problem| anyhow!(problem))?;
+        let explanation =
+            planscope_paste::explain(&paste, &packs, Detail::TEXT).map_err(|problem| anyhow!(problem))?;
         // The process ends right after, and freeing a large plan takes a while.
         let explanation: &Explanation = Box::leak(Box::new(explanation));
         let reproduction = explanation.bug_report.as_ref().map(reproduction).transpose()?;
         let written = if self.json {
-            let mut json = serde_json::json!(explanation);
-            json["reproduction"] = serde_json::json!(reproduction);
-            output::write_json(&json)
+            output::write_json(&planscope_paste::to_json(explanation, reproduction.as_ref()))
         } else if self.markdown {
             output::write(&mut io::stdout(), &planscope_paste::markdown(explanation))
         } else {
-            let mut page = Page::new(!self.no_color && AutoStream::choice(&io::stdout()) != ColorChoice::Never);
+            let mut page =
+                Page::new(!self.no_color && AutoStream::choice(&io::stdout()) != ColorChoice::Never);
             planscope_paste::text(explanation, &mut page);
             if let Some(reproduction) = reproduction {
                 page.prose("", &format!("{} {}", reproduction.title, reproduction.detail));
@@ -64,13 +64,19 @@ impl Explain {
     }
 
     fn read(&self) -> anyhow::Result<Vec<u8>> {
-        let source: Box<dyn Read> = if self.file.as_os_str() == "-" { Box::new(io::stdin()) } else { Box::new(File::open(&self.file)?) };
+        let source: Box<dyn Read> = if self.file.as_os_str() == "-" {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(&self.file)?)
+        };
         let mut bytes = vec![];
         if source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_BYTES {
             bail!("it is larger than {} MB", MAX_BYTES >> 20);
         }
         if bytes.starts_with(b"PK\x03\x04") {
-            bail!("it is a saved plan or a zip. For a plan, explain the output of `terraform show -json PLAN`");
+            bail!(
+                "it is a saved plan or a zip. For a plan, explain the output of `terraform show -json PLAN`"
+            );
         }
         Ok(bytes)
     }

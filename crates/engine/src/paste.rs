@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use planscope_paste::Detail;
 use planscope_provider::pack::catalogue::Listing;
 use planscope_scenario::Scenario;
-use planscope_scenario::report::{PasteProduct, Response};
+use planscope_scenario::report::{Explanation, PackFile, PasteProduct, Reproduction, Response};
 
 use crate::library::{Library, pack_file};
 
@@ -20,10 +20,19 @@ pub fn answer(library: &Library, paste: &str, product: PasteProduct) -> Response
         PasteProduct::Explanation => Ok(Response::Paste(Box::new(planscope_paste::read(paste, &packs)))),
         PasteProduct::Markdown => planscope_paste::explain(paste, &packs, Detail::TEXT)
             .map(|explanation| Response::Markdown(planscope_paste::markdown(&explanation))),
+        PasteProduct::Json => planscope_paste::explain(paste, &packs, Detail::TEXT)
+            .map(|explanation| json(library, &explanation).map_or_else(Response::NeedPacks, Response::Json)),
         PasteProduct::Scenario => planscope_paste::scenario(paste, &packs).map(Response::Rebuilt),
     };
     match missing.into_inner() {
         missing if missing.is_empty() => response.unwrap_or_else(Response::Failed),
         missing => Response::NeedPacks(missing),
     }
+}
+
+fn json(library: &Library, explanation: &Explanation) -> Result<String, Vec<PackFile>> {
+    let reproduction = explanation.bug_report.as_ref().map(|report| {
+        library.run(&report.scenario).map(|run| Reproduction::of(&report.symptoms, &crate::report::of(&run)))
+    });
+    Ok(planscope_paste::to_json(explanation, reproduction.transpose()?.as_ref()).to_string())
 }

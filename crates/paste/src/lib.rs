@@ -25,7 +25,7 @@ use planscope_scenario::Scenario;
 use planscope_scenario::report::{Explanation, ReadPaste};
 
 pub use schemas::OpenPack;
-pub use write::{markdown, text};
+pub use write::{markdown, text, to_json};
 
 use log::Log;
 use plan::json::{self, Document};

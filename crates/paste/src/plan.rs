@@ -2,7 +2,7 @@
 
 pub mod flat;
 pub mod json;
-pub mod reading;
+mod reading;
 pub mod stream;
 pub mod text;
 

@@ -62,7 +62,10 @@ impl Secrets {
             // One secret marks a whole set of blocks, and its other texts are everyday ones.
             Json::Array(items) if *mask == true && items.first().is_some_and(Json::is_object) => {}
             Json::Array(items) => {
-                items.iter().enumerate().for_each(|(index, item)| self.learn(item, inner(child(mask, index))));
+                items
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, item)| self.learn(item, inner(child(mask, index))));
             }
             Json::Object(entries) => {
                 entries.iter().for_each(|(key, item)| self.learn(item, inner(child(mask, key))));
@@ -124,7 +127,9 @@ impl Secrets {
                 .enumerate()
                 .for_each(|(index, item)| Self::conceal_unknowns(item, child(concealed, index))),
             Json::Object(entries) => {
-                entries.iter_mut().for_each(|(key, item)| Self::conceal_unknowns(item, child(concealed, key)));
+                entries
+                    .iter_mut()
+                    .for_each(|(key, item)| Self::conceal_unknowns(item, child(concealed, key)));
             }
             _ => {}
         }

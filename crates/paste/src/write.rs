@@ -5,21 +5,16 @@ mod markdown;
 mod terminal;
 
 use planscope_explain::words::{counted, listed};
-use planscope_scenario::report::{BugReport, Explanation, Failure};
+use planscope_scenario::report::{BugReport, Explanation, Failure, Reproduction};
 
 pub use markdown::markdown;
 pub use terminal::text;
 
-/// Such as `Terraform 1.5.7, aws 4.57.1`.
-fn versions(explanation: &Explanation) -> String {
-    let providers = explanation.providers.iter().map(|(name, version)| format!("{name} {version}"));
-    explanation
-        .terraform
-        .iter()
-        .map(|terraform| terraform.title())
-        .chain(providers)
-        .collect::<Vec<_>>()
-        .join(", ")
+/// `reproduction` is for a bug report.
+pub fn to_json(explanation: &Explanation, reproduction: Option<&Reproduction>) -> serde_json::Value {
+    let mut json = serde_json::json!(explanation);
+    json["reproduction"] = serde_json::json!(reproduction);
+    json
 }
 
 /// Such as `` `a.b` at `rule`, and also `a.c` ``.

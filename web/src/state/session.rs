@@ -26,6 +26,7 @@ impl State {
             file_changes: 0,
             view: View::default(),
             results: Results::default(),
+            paste: super::Paste::default(),
         }
     }
 
@@ -74,6 +75,8 @@ impl State {
         self.edited_at = now();
         self.view = View::default();
         self.results = Results::default();
+        self.paste = super::Paste::default();
+        self.paste.is_open = self.is_only_a_paste();
         self.select_revision(usize::MAX);
     }
 

@@ -14,6 +14,7 @@ pub fn header(state: &State, page: &Page) -> Html {
             <nav aria-label="Configurations">
                 <ExamplesMenu page={page.clone()} />
                 <OpenMenu page={page.clone()} open={state.draft.clone()} unsaved={state.unsaved.clone()} />
+                { super::paste::paste_button(state, page) }
             </nav>
             { pickers(state, page) }
             { share_button(page) }

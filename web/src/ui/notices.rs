@@ -63,22 +63,22 @@ struct Props {
 fn Toast(Props { page, notice }: &Props) -> Html {
     let later = page.clone();
     use_effect_with(notice.clone(), move |notice| {
-        // An offer to undo stays until it is answered.
+        // An offer stays until it is answered.
         let dismiss = move || later.update(|state| state.notice = None);
-        let timer = notice.undo.is_none().then(|| Timeout::new(TOAST_MS, dismiss));
+        let timer = notice.offer.is_none().then(|| Timeout::new(TOAST_MS, dismiss));
         || drop(timer)
     });
-    let undo = notice.undo.clone().map(|undo| {
+    let offer = notice.offer.clone().map(|(label, change)| {
         let onclick = page.click(move |state| {
             state.notice = None;
-            undo(state);
+            change(state);
         });
-        button("link", "Undo", onclick)
+        button("link", label, onclick)
     });
     html! {
         <div class="toast">
             <p>{ &notice.text }</p>
-            { undo }
+            { offer }
             { icon_button("cross", "Dismiss", page.click(|state| state.notice = None)) }
         </div>
     }
@@ -88,7 +88,7 @@ pub fn drop_hint() -> Html {
     html! {
         <div class="drop-hint">
             <strong>{ "Drop to open" }</strong>
-            <p>{ "A folder, a zip, .tf files, a state file or a provider schema. Nothing leaves your browser." }</p>
+            <p>{ "A folder, a zip, .tf files, a state file, a provider schema or a log. Nothing leaves your browser." }</p>
         </div>
     }
 }

@@ -15,7 +15,10 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
+pub use changes::view_switch;
 pub use embedded::embedded;
+pub use tree::{Folds, Tree, sign, use_folds};
+pub use verdict::{card, verdict};
 
 use super::inputs::save_state_button;
 use super::parts::{flag, hint, span};
@@ -39,6 +42,7 @@ pub fn results(state: &State, page: &Page) -> Html {
             <div class="scroller">
                 <div class="summary">
                     { story::story(state, page) }
+                    { super::paste::reproduction(state, page) }
                     { verdict::verdict(state, page) }
                     { versions::hints(state, page) }
                     { notes::notes(state, page) }

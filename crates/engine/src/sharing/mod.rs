@@ -16,7 +16,8 @@ use minimising::Failure;
 pub fn share(library: &Library, request: ShareRequest) -> Result<Shared, Vec<PackFile>> {
     let run = library.run(&request.scenario)?;
     let original = report::of(&run);
-    let scenario = with_schemas_cut(pinned(request.scenario, &original));
+    let mut scenario = with_schemas_cut(pinned(request.scenario, &original));
+    scenario.paste = scenario.paste.and_then(|paste| planscope_paste::without_sensitive(&paste, &|_| None));
     let mut link = Link { scenario, view: request.view, outcome: Outcome::default() };
 
     let mut replaced = vec![];

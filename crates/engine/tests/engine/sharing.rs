@@ -139,3 +139,15 @@ fn minimising_takes_the_same_lines_from_every_step_and_keeps_the_same_error() {
     assert_eq!((last.revision, last.kind), (1, StepKind::Plan));
     assert_eq!(last.diagnostics[0].summary, "Instance cannot be destroyed");
 }
+
+#[test]
+fn a_paste_travels_without_its_sensitive_values_even_when_secrets_are_kept() {
+    let plan = r#"{"format_version":"1.2","resource_changes":[{"address":"a_b.c","change":{"actions":["update"],
+        "before":{"pin":"old horse","size":1},"after":{"pin":"new horse","size":2},"after_sensitive":{"pin":true}}}]}"#;
+    for keep_secrets in [false, true] {
+        let shared = share(Scenario { paste: Some(plan.into()), ..scenario(&[""]) }, keep_secrets);
+        let paste = open(&shared.link).scenario.paste.unwrap();
+        assert!(paste.contains("a_b.c") && paste.contains("\"size\":2"), "{paste}");
+        assert!(!format!("{paste} {shared:?}").contains("horse"));
+    }
+}

@@ -20,9 +20,9 @@ impl Plan<'_> {
         let counts = self.counts();
         let mut changes: Vec<_> =
             self.changes.iter().map(|change| (change, self.diff(change, schemas, false))).collect();
-        let noisy = changes.iter().filter(|(change, diff)| is_noise(diff) && !change.is_cut).count();
-        let doubtful = changes.iter().filter(|(change, diff)| is_noise(diff) && change.is_cut).count();
-        changes.sort_by_key(|(_, diff)| (is_noise(diff), rank(diff)));
+        let noisy = changes.iter().filter(|(change, diff)| diff.is_noise() && !change.is_cut).count();
+        let doubtful = changes.iter().filter(|(change, diff)| diff.is_noise() && change.is_cut).count();
+        changes.sort_by_key(|(_, diff)| (diff.is_noise(), rank(diff)));
         let outputs =
             self.outputs.as_ref().map(|(before, after)| compare_values(before, after, &Comparing::default()));
         let outputs = outputs.unwrap_or_default();
@@ -36,7 +36,7 @@ impl Plan<'_> {
             () => PlanVerdict::NoChanges,
         };
         let summary = summary(
-            changes.iter().filter(|(_, diff)| !is_noise(diff)).map(|(_, diff)| diff),
+            changes.iter().filter(|(_, diff)| !diff.is_noise()).map(|(_, diff)| diff),
             noisy,
             outputs.len(),
             verdict,
@@ -57,7 +57,7 @@ impl Plan<'_> {
         });
         let drift = self.drift.iter().map(|change| self.diff(change, schemas, detail.has_all_trees));
         // Most drift is the refresh turning nulls into empty values.
-        let drift = drift.filter(|diff| !is_noise(diff)).take(detail.resources);
+        let drift = drift.filter(|diff| !diff.is_noise()).take(detail.resources);
         let status = if verdict == PlanVerdict::NoChanges { Status::Empty } else { Status::Changes };
         let step = Step {
             kind: StepKind::Plan,
@@ -188,14 +188,6 @@ fn blanks_look_alike(before: &Value, after: &Value) -> bool {
     let sides = || blanks.iter().flat_map(|leaf| leaf.from.iter().chain(&leaf.to));
     sides().any(|value| value.as_str().is_some())
         || sides().all(|value| value.as_bool().is_none() && value.as_number().is_none())
-}
-
-pub fn is_noise(diff: &ResourceDiff) -> bool {
-    let mut changed = diff.attributes.iter().flatten().filter(|node| node.action != NoOp).peekable();
-    diff.action == Update
-        && diff.reason.is_none()
-        && changed.peek().is_some()
-        && changed.all(|node| node.is_noise)
 }
 
 /// What is missing of a resource may be a real change.

@@ -4,7 +4,6 @@ use planscope_scenario::report::ChangeAction::{self, Create, Delete, NoOp};
 use planscope_scenario::report::{ChangeNode, NodeKind, ResourceDiff, Shown, ShownKind};
 
 use crate::cursor::shortened;
-use crate::plan::reading::is_noise;
 
 const MOST_LINES: usize = 60;
 const LONGEST_VALUE: usize = 120;
@@ -32,7 +31,7 @@ pub fn symbol(action: ChangeAction) -> &'static str {
 
 /// What follows the address.
 pub fn heading(diff: &ResourceDiff) -> String {
-    let remark = if is_noise(diff) { Some("only noise") } else { diff.reason.as_deref() };
+    let remark = if diff.is_noise() { Some("only noise") } else { diff.reason.as_deref() };
     format!("{}{}", diff.headline, remark.map(|remark| format!(" ({remark})")).unwrap_or_default())
 }
 

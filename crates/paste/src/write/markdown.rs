@@ -14,7 +14,7 @@ pub fn markdown(explanation: &Explanation) -> String {
     }
     blocks.extend(explanation.plans.iter().flat_map(plan));
     blocks.extend(explanation.bug_report.iter().map(|report| prose(&super::contents(report))));
-    let versions = super::versions(explanation);
+    let versions = explanation.versions();
     blocks.push(format!(
         "<sub>Explained by Planscope{}</sub>\n",
         if versions.is_empty() { versions } else { format!(" · {}", prose(&versions)) }

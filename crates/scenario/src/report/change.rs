@@ -26,6 +26,21 @@ pub struct ResourceDiff {
     pub attributes: Option<Vec<ChangeNode>>,
 }
 
+impl ResourceDiff {
+    pub fn has_both_sides(&self) -> bool {
+        use ChangeAction::{CreateThenDelete, DeleteThenCreate, Update};
+        matches!(self.action, Update | DeleteThenCreate | CreateThenDelete)
+    }
+
+    /// An update in which all that changes is noise.
+    pub fn is_noise(&self) -> bool {
+        let mut changed =
+            self.attributes.iter().flatten().filter(|node| node.action != ChangeAction::NoOp).peekable();
+        let is_plain_update = self.action == ChangeAction::Update && self.reason.is_none();
+        is_plain_update && changed.peek().is_some() && changed.all(|node| node.is_noise)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ChangeAction {

@@ -13,6 +13,8 @@ use crate::{Scenario, Terraform, Version};
 pub enum PasteProduct {
     Explanation,
     Markdown,
+    /// What `planscope explain --json` prints.
+    Json,
     /// A configuration and a state that give the plan in pasted plan JSON.
     Scenario,
 }
@@ -28,6 +30,19 @@ pub struct Explanation {
     pub other_errors: Vec<String>,
     pub plans: Vec<PastedPlan>,
     pub bug_report: Option<BugReport>,
+}
+
+impl Explanation {
+    /// Such as `Terraform 1.5.7, aws 4.57.1`.
+    pub fn versions(&self) -> String {
+        let providers = self.providers.iter().map(|(name, version)| format!("{name} {version}"));
+        self.terraform
+            .iter()
+            .map(|terraform| terraform.title())
+            .chain(providers)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
 }
 
 /// One or more errors with one cause, at one place of a resource.

@@ -198,6 +198,7 @@ fn keep_inputs(scenario: &mut Scenario, start: usize, end: usize) -> usize {
         !(start..end).contains(&(count - 1))
     };
     scenario.state.take_if(|_| !stays());
+    scenario.paste.take_if(|_| !stays());
     scenario.data.retain(|_, _| stays());
     scenario.schemas.retain(|_, _| stays());
     scenario.tweaks.retain(|_| stays());

@@ -27,6 +27,9 @@ pub fn texts(scenario: &mut Scenario) -> Vec<Text<'_>> {
     if let Some(state) = &mut scenario.state {
         add("the state", Role::State, state);
     }
+    if let Some(paste) = &mut scenario.paste {
+        add("the paste", Role::Other, paste);
+    }
     for (address, json) in &mut scenario.data {
         add("the data sources", object_at(address), json);
     }

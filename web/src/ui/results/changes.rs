@@ -74,7 +74,7 @@ pub fn Changes(props: &Props) -> Html {
                 if step.changes.len() > MAX_WITHOUT_FILTER || !filter.is_empty() {
                     <input type="search" aria-label="Filter by address" placeholder="Filter by address" {oninput} />
                 }
-                if step.changes.iter().chain(&step.drift).any(has_both_sides) { { view_switch(page, *as_terraform) } }
+                if step.changes.iter().chain(&step.drift).any(ResourceDiff::has_both_sides) { { view_switch(page, *as_terraform) } }
             </div>
             if listed.is_empty() {
                 { hint(if filter.is_empty() { "No resource changes." } else { "No address matches." }) }
@@ -125,9 +125,4 @@ fn changes_of(shown: &ShownStep, is_drift: bool) -> &[ResourceDiff] {
 
 fn is_unchanged(change: &ResourceDiff) -> bool {
     change.action == ChangeAction::NoOp && change.reason.is_none()
-}
-
-fn has_both_sides(change: &ResourceDiff) -> bool {
-    use ChangeAction::{CreateThenDelete, DeleteThenCreate, Update};
-    matches!(change.action, Update | DeleteThenCreate | CreateThenDelete)
 }

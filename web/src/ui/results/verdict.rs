@@ -47,7 +47,7 @@ pub fn leading_finding<'a>(state: &State, run: &'a Run) -> Option<&'a Finding> {
     })
 }
 
-fn card(tone: &'static str, title: &str, body: Html) -> Html {
+pub fn card(tone: &'static str, title: &str, body: Html) -> Html {
     let symbol = match tone {
         "error" => "cross",
         "ok" => "check",
