@@ -1,5 +1,6 @@
 //! All that the page remembers, and the one way to change it.
 
+mod assistance;
 mod files;
 pub mod links;
 mod paste;

@@ -87,7 +87,7 @@ fn sources(site: &Site, expr: &Expr) -> Value {
 fn unmarks(expr: &Expr) -> bool {
     let mut found = false;
     expr.walk(&mut |inner, _| {
-        found |= matches!(&*inner.kind, ExprKind::Call(call) if call.name.ends_with("nonsensitive"))
+        found |= matches!(&*inner.kind, ExprKind::Call(call) if call.name.ends_with("nonsensitive"));
     });
     found
 }

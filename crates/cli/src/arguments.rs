@@ -43,6 +43,12 @@ pub enum Command {
     Explain(crate::explain::Explain),
     /// Run the whole cycle on every version of Terraform and of the providers, and say why the outcome changes
     Versions(crate::versions::Versions),
+    /// Say why a resource is replaced, read late or unknown, link by link
+    Why(crate::assist::Why),
+    /// Evaluate an expression in the scope of a step
+    Console(crate::assist::Console),
+    /// Complete a snippet with stubs, so that it can be planned
+    Fill(crate::assist::Fill),
     /// Follow one set through the plan and the apply, step by step
     Trace(crate::trace::Trace),
     /// Print a link that opens the configuration in the playground, without its secrets
@@ -77,6 +83,9 @@ pub struct Common {
     /// Print JSON instead of text
     #[arg(long)]
     pub json: bool,
+    /// Simulate no fixes for the findings
+    #[arg(long)]
+    pub no_fixes: bool,
     /// Print no colour, even on a terminal
     #[arg(long, alias = "no-colour")]
     pub no_color: bool,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use planscope_provider::pack::{Pack, PackError};
-use planscope_scenario::{DirEntry, Files};
+use planscope_scenario::{DirEntry, Files, Revision};
 
 /// The largest file that is read. The biggest providers' schemas are a fraction of it.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -96,4 +96,28 @@ fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)));
     }
     Ok(bytes)
+}
+
+/// A folder under the files that a fix or a stub has written into its revision.
+pub struct Overlaid<'a>(pub &'a Revision, pub &'a Folder);
+
+impl Files for Overlaid<'_> {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.0.read(path).or_else(|| self.1.read(path))
+    }
+
+    fn list(&self, folder: &str) -> Vec<DirEntry> {
+        let mut entries = [self.0.list(folder), self.1.list(folder)].concat();
+        entries.sort();
+        entries.dedup();
+        entries
+    }
+
+    fn working_folder(&self) -> Option<String> {
+        self.1.working_folder()
+    }
+
+    fn home_folder(&self) -> Option<String> {
+        self.1.home_folder()
+    }
 }

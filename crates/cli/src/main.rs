@@ -1,6 +1,7 @@
 //! The `planscope` command: arguments and files in, text or JSON out.
 
 mod arguments;
+mod assist;
 mod cut;
 mod disk;
 mod docs;
@@ -24,6 +25,7 @@ use planscope_scenario::report::{Status, StepKind};
 
 use arguments::{Command, Common, Cycle, Planning};
 use output::Output;
+use simulation::Simulation;
 
 const CHANGES_PLANNED: u8 = 2;
 
@@ -40,6 +42,9 @@ fn main() -> ExitCode {
         }
         Ok(Command::Explain(command)) => command.run(),
         Ok(Command::Versions(command)) => command.run(),
+        Ok(Command::Why(command)) => command.run(),
+        Ok(Command::Console(command)) => command.run(),
+        Ok(Command::Fill(command)) => command.run(),
         Ok(Command::Trace(command)) => command.run().map(|()| ExitCode::SUCCESS),
         Ok(Command::Link(command)) => command.run().map(|()| ExitCode::SUCCESS),
         Ok(Command::Bundle(command)) => command.run().map(|()| ExitCode::SUCCESS),
@@ -83,9 +88,16 @@ fn simulate(common: &Common, planning: &Planning, cycle: &Cycle, goal: StepKind)
             path.display()
         );
     }
+    let simulation = Simulation::new(common, planning, &cycle.edits, goal)?;
     // The process ends right after, and freeing a large run takes a while.
-    let run = Box::leak(Box::new(simulation::run(common, planning, &cycle.edits, goal)?));
-    let output = Output { run, findings: &planscope_explain::findings(run), goal };
+    let run = Box::leak(Box::new(simulation.run(&simulation.scenario)?));
+    if goal == StepKind::Plan {
+        planscope_engine::repeat_warnings_in_plan(run);
+    }
+    let diagnoses = planscope_explain::diagnoses(run);
+    let fixes = if common.no_fixes { vec![] } else { findings::fixes(&simulation, run, &diagnoses)? };
+    let findings: Vec<_> = diagnoses.into_iter().map(|diagnosis| diagnosis.finding).collect();
+    let output = Output { run, findings: &findings, fixes: &fixes, goal };
     let printed = if common.json { output.print_json() } else { output.print_text(!common.no_color) };
     printed.context("cannot write the output")?;
     if let Some(path) = &cycle.state_out {

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use planscope_core::Run;
 use planscope_render::{Ink, Page};
-use planscope_scenario::report::{Finding, StepKind};
+use planscope_scenario::report::{Finding, Fix, StepKind};
 use serde_json::{Value as Json, json};
 
 use crate::findings::write_finding;
@@ -14,13 +14,21 @@ use crate::findings::write_finding;
 pub struct Output<'a> {
     pub run: &'a Run,
     pub findings: &'a [Finding],
+    /// Those of each of the first findings.
+    pub fixes: &'a [Vec<Fix>],
     /// The step that the command ends with if nothing fails.
     pub goal: StepKind,
 }
 
 impl Output<'_> {
     pub fn print_json(&self) -> io::Result<()> {
-        write_json(&planscope_engine::json(self.run, self.findings, self.goal))
+        let mut json = planscope_engine::json(self.run, self.findings, self.goal);
+        for (index, fixes) in self.fixes.iter().enumerate() {
+            let plain =
+                |fix: &Fix| json!({ "title": fix.title, "outcome": fix.outcome, "patches": fix.patches });
+            json["findings"][index]["fixes"] = fixes.iter().map(plain).collect();
+        }
+        write_json(&json)
     }
 
     pub fn print_text(&self, may_colour: bool) -> io::Result<()> {
@@ -45,7 +53,9 @@ impl Output<'_> {
             }
         }
         self.write_assumptions(&mut notes);
-        self.findings.iter().for_each(|finding| write_finding(&mut notes, finding));
+        for (index, finding) in self.findings.iter().enumerate() {
+            write_finding(&mut notes, finding, self.fixes.get(index).map_or(&[], Vec::as_slice));
+        }
         let (out, notes) = (out.finish(), notes.finish());
         // `validate` refers to the warnings "above".
         if self.goal == StepKind::Validate && !notes.is_empty() {

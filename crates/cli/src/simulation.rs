@@ -14,7 +14,7 @@ use planscope_scenario::{Files, Outcome, Revision, Scenario, Version};
 use serde_json::{Map, Value as Json};
 
 use crate::arguments::{Common, Planning};
-use crate::disk::{self, Folder};
+use crate::disk::{self, Folder, Overlaid};
 use crate::gathering::Gathering;
 use crate::link;
 
@@ -59,7 +59,19 @@ impl Simulation {
 
     /// Runs its scenario, or a variation of it.
     pub fn run(&self, scenario: &Scenario) -> anyhow::Result<Run> {
-        self.run_on(scenario, &self.folders.iter().map(|folder| folder as &dyn Files).collect::<Vec<_>>())
+        // A revision that a fix adds repeats the last one.
+        let folders = self.folders.iter().chain(self.folders.last().into_iter().cycle());
+        let overlaid: Vec<_> = scenario
+            .revisions
+            .iter()
+            .zip(folders)
+            .map(|(revision, folder)| Overlaid(revision, folder))
+            .collect();
+        self.run_on(scenario, &overlaid.iter().map(|files| files as &dyn Files).collect::<Vec<_>>())
+    }
+
+    pub fn files(&self, revision: usize) -> &dyn Files {
+        self.folders.get(revision).map_or(&self.scenario.revisions[revision], |folder| folder)
     }
 
     /// Its scenario with the files and schemas inside, and how that ends on the disk.
@@ -99,20 +111,6 @@ impl Simulation {
         planscope_core::run(scenario, &Host { packs: &packs, files, last_step: *last_step })
             .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
     }
-}
-
-pub fn run(
-    common: &Common,
-    planning: &Planning,
-    edits: &[PathBuf],
-    last_step: StepKind,
-) -> anyhow::Result<Run> {
-    let simulation = Simulation::new(common, planning, edits, last_step)?;
-    let mut run = simulation.run(&simulation.scenario)?;
-    if last_step == StepKind::Plan {
-        planscope_engine::repeat_warnings_in_plan(&mut run);
-    }
-    Ok(run)
 }
 
 /// An option that is not given leaves what a link says.

@@ -12,7 +12,8 @@ use planscope_render::Page;
 use planscope_scenario::report::{SetLink, SetRef, SetTrace, Status, StepKind, Verdict, Weight};
 
 use crate::arguments::{Common, Planning};
-use crate::{output, simulation};
+use crate::output;
+use crate::simulation::Simulation;
 
 #[derive(Debug, clap::Args)]
 #[command(mut_arg("folder", |folder| folder.required(true).default_value(None)))]
@@ -35,7 +36,8 @@ pub struct Trace {
 
 impl Trace {
     pub fn run(&self) -> anyhow::Result<()> {
-        let run = simulation::run(&self.common, &self.planning, &self.edits, StepKind::Replan)?;
+        let simulation = Simulation::new(&self.common, &self.planning, &self.edits, StepKind::Replan)?;
+        let run = simulation.run(&simulation.scenario)?;
         let trace = self.trace(&run)?;
         let name = run.steps[trace.set.step].name();
         let written = if self.common.json {

@@ -1,5 +1,6 @@
 //! The way in: a scenario goes in, and plain data to draw comes out.
 
+mod assist;
 mod editor;
 mod json;
 mod library;

@@ -7,6 +7,7 @@ use planscope_scenario::report::{PackFile, Request, Response, StepKind};
 use planscope_scenario::{Minimising, Scenario};
 use planscope_timeline::{Comparison, contrast};
 
+use crate::assist::assist;
 use crate::editor::Workspace;
 use crate::library::{Library, read_schemas};
 use crate::offer::offer;
@@ -106,6 +107,15 @@ impl Session {
                 utf16::Editor::of(&self.scenario, self.step(set.step)?).trace(&mut trace);
                 Response::Trace(trace)
             }
+            Request::Why { step, address } => {
+                let editor = utf16::Editor::of(&self.scenario, self.step(step)?);
+                let mut chains = planscope_explain::chains::chains(&self.run, step, &address);
+                for chain in &mut chains {
+                    editor.links(&mut chain.links);
+                }
+                Response::Chains(chains)
+            }
+            Request::Assist(request) => assist(&self.library, &self.scenario, &self.run, request),
             Request::Complete(cursor) => {
                 self.workspace().complete(&cursor).map_or_else(need, Response::Completions)
             }

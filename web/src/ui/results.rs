@@ -2,13 +2,16 @@
 
 mod changes;
 mod embedded;
+mod fixes;
 mod notes;
 mod output;
 mod pipeline;
 mod resource;
+mod stubs;
 mod tree;
 mod verdict;
 mod what_if;
+mod why;
 
 use planscope_scenario::report::StepKind;
 use wasm_bindgen::JsCast;
@@ -19,6 +22,7 @@ pub use changes::view_switch;
 pub use embedded::embedded;
 pub use tree::{Folds, Tree, sign, use_folds};
 pub use verdict::{card, verdict};
+pub use why::chain;
 
 use super::inputs::save_state_button;
 use super::parts::{flag, hint, span};
@@ -45,6 +49,7 @@ pub fn results(state: &State, page: &Page) -> Html {
                     { super::paste::reproduction(state, page) }
                     { verdict::verdict(state, page) }
                     { versions::hints(state, page) }
+                    { stubs::stubs(state, page) }
                     { notes::notes(state, page) }
                     { what_if::active_switches(state, page) }
                 </div>

@@ -1,5 +1,6 @@
 //! The left pane: what goes into a run.
 
+mod console;
 mod editor;
 mod files;
 
@@ -18,6 +19,7 @@ pub fn workspace(state: &State, page: &Page) -> Html {
                 { steps(state, page) }
             </div>
             { editor::editor(state, page) }
+            { console::console(state, page) }
             { inputs::inputs(state, page) }
         </section>
     }

@@ -59,7 +59,7 @@ fn candidates(scenario: &Scenario, run: &Run, finding: &Finding, remedy: &Remedy
     match remedy {
         Remedy::Terraform(release) => {
             vec![with(format!("Use {}", release.title()), &|revision| {
-                revision.terraform = revision.terraform.max(*release)
+                revision.terraform = revision.terraform.max(*release);
             })]
         }
         Remedy::NewerProvider(name) => {

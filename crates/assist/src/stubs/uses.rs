@@ -209,7 +209,7 @@ impl<'a> Uses<'a> {
                     self.template(otherwise);
                 }
                 TemplatePart::For { binding, body, .. } => {
-                    self.looped(binding, &mut |uses| uses.template(body))
+                    self.looped(binding, &mut |uses| uses.template(body));
                 }
             }
         }

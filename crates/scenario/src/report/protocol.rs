@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach, Report, SchemaFacts, SetRef,
-    SetTrace, StepKind, Timeline,
+    Assist, Assistance, Chain, ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach,
+    Report, SchemaFacts, SetRef, SetTrace, StepKind, Timeline,
 };
 use crate::{Link, Minimising, Scenario, ShareRequest, Shared, Version};
 
@@ -62,6 +62,12 @@ pub enum Request {
         address: String,
     },
     Trace(SetRef),
+    /// The cause chains of a resource instance, a block whose repetition fails, or `output.NAME`.
+    Why {
+        step: usize,
+        address: String,
+    },
+    Assist(Assist),
     Complete(Cursor),
     Hover(Cursor),
 }
@@ -91,6 +97,8 @@ pub enum Response {
     /// The JSON text of an object, without its sensitive attributes.
     Remote(String),
     Trace(SetTrace),
+    Chains(Vec<Chain>),
+    Assistance(Box<Assistance>),
     Completions(Completions),
     Hover(Option<Hover>),
     /// The request could not be answered; the text says why.

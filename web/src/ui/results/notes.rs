@@ -33,7 +33,7 @@ pub fn notes(state: &State, page: &Page) -> Html {
     let assumptions: Vec<_> = steps.iter().flat_map(|step| &step.assumptions).collect();
     html! {
         <div class="notes">
-            { fold("other finding", &findings.collect::<Vec<_>>(), |finding| html! { <li>{ finding_card(state, page, run, finding) }</li> }) }
+            { fold("other finding", &findings.collect::<Vec<_>>(), |finding| html! { <li>{ finding_card(state, page, run, finding, false) }</li> }) }
             { fold("warning", &warnings, |warning| diagnostic(page, revision, warning)) }
             { fold("assumption", &assumptions, |item| assumption(page, revision, item)) }
         </div>

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::changes::Cursor;
 use super::notes::assumption_label;
 use super::tree::{Folds, InRun, Tree, sign};
+use super::why::Why;
 use crate::state::{Input, Page, ShownStep};
 use crate::ui::answer::{no_answer, use_answer};
 use crate::ui::inputs::can_drift;
@@ -33,6 +34,9 @@ pub fn Resource(props: &Props) -> Html {
     let key = format!("{}{}", if props.is_drift { "drift " } else { "" }, change.address);
     let (is_open, node) = (folds.is_open(&key, props.starts_open || cursor.is_some()), use_node_ref());
 
+    let why_key = format!("why {key}");
+    let asks_why = folds.is_open(&why_key, false);
+
     let question = Request::Change { step: shown.index, address: change.address.clone() };
     let answer = use_answer(page, &shown.run, (is_open && change.attributes.is_none()).then_some(question));
     let attributes = match (&change.attributes, answer.as_deref()) {
@@ -57,9 +61,14 @@ pub fn Resource(props: &Props) -> Html {
                     { sign(change.action) }
                     <span><code>{ &change.address }</code>{ " " }{ span("hint", &change.headline) }{ assumptions(shown, change) }</span>
                 </button>
+                if !props.is_drift {
+                    <button class="mini" aria-expanded={flag(asks_why)} aria-label={format!("Why {}?", change.address)}
+                        onclick={folds.set(&why_key, !asks_why)}>{ "why?" }</button>
+                }
                 { actions(page, step.revision, change) }
             </div>
             if let Some(reason) = &change.reason { <p class="reason">{ prose(reason) }</p> }
+            if asks_why { <Why page={page.clone()} shown={shown.clone()} address={change.address.clone()} /> }
             if is_open { { attributes.map_or_else(|| no_answer(answer.as_deref()), |nodes| tree.draw(nodes, &key)) } }
         </div>
     }

@@ -4,7 +4,11 @@ use planscope_scenario::report::{Finding, FindingLevel, Source, Status, Step, St
 use planscope_scenario::{Diagnostic, Severity};
 use yew::prelude::*;
 
+use super::fixes::Fixes;
+use super::stubs::fill_button;
+use super::why::{links, place};
 use crate::engine::Run;
+use crate::same::Same;
 use crate::state::{Page, State, Tab};
 use crate::ui::parts::{button, count, hint, icon, prose, source_link};
 
@@ -22,8 +26,8 @@ pub fn verdict(state: &State, page: &Page) -> Html {
         return html! { <p class="hint pending">{ "Planning…" }</p> };
     };
     match (stopped_at(state, run), leading_finding(state, run)) {
-        (_, Some(finding)) => finding_card(state, page, run, finding),
-        (Some(step), None) => error_card(state, page, step),
+        (_, Some(finding)) => finding_card(state, page, run, finding, true),
+        (Some(step), None) => error_card(state, page, run, step),
         (None, None) => card("ok", "No problem found", Html::default()),
     }
 }
@@ -70,7 +74,14 @@ fn in_step(state: &State, step: &Step, title: &str) -> String {
     }
 }
 
-pub fn finding_card(state: &State, page: &Page, run: &Run, finding: &Finding) -> Html {
+/// The fixes of the leading finding are looked for at once.
+pub fn finding_card(
+    state: &State,
+    page: &Page,
+    run: &Same<Run>,
+    finding: &Finding,
+    is_leading: bool,
+) -> Html {
     let step = &run.report.steps[finding.step];
     let tone = match finding.level {
         FindingLevel::Error => "error",
@@ -79,29 +90,34 @@ pub fn finding_card(state: &State, page: &Page, run: &Run, finding: &Finding) ->
     };
     let (shown, revision, kind) = (finding.clone(), step.revision, step.kind);
     let show = page.click(move |state| state.show_finding(&shown, revision, kind));
-    let sentence = |text: &String| html! { <li>{ prose(text) }</li> };
-    let sources = finding.chain.iter().map(|source| source_link(page, revision, source));
+    let index = run.report.findings.iter().position(|other| std::ptr::eq(other, finding)).unwrap_or_default();
     let body = html! {
         <>
-            <p class="subject">{ &finding.address }</p>
-            <ol class="why">{ for finding.why.iter().map(|link| sentence(&link.label)) }</ol>
+            <p class="subject">{ &finding.address }{ " " }{ place(page, revision, finding.range.as_ref()) }</p>
+            <dl class="finding">
+                <dt>{ "Why" }</dt>
+                <dd>
+                    { links(page, revision, &finding.why) }
+                    if finding.chain.len() > 1 {
+                        <details class="folded">
+                            <summary>{ format!("Trace it back, in {}", count(finding.chain.len(), "step")) }</summary>
+                            <div class="chains">{ links(page, revision, &finding.chain) }</div>
+                        </details>
+                    }
+                </dd>
+                <dt>{ "What to do" }</dt>
+                <dd><Fixes page={page.clone()} run={run.clone()} finding={index} is_stale={state.is_running()} is_eager={is_leading} /></dd>
+            </dl>
             <div class="actions">
-                { button("button primary", "Show me", show) }
-                if step.status == Status::Error { { failure_actions(state, page, step) } }
-                if !finding.advice.is_empty() {
-                    <details class="advice">
-                        <summary>{ "What to do" }</summary>
-                        <ul>{ for finding.advice.iter().map(sentence) }</ul>
-                        <div class="actions">{ for sources }</div>
-                    </details>
-                }
+                { button("button", "Show me", show) }
+                if step.status == Status::Error { { failure_actions(state, page, step) }{ fill_button(page, run, step) } }
             </div>
         </>
     };
     card(tone, &in_step(state, step, &finding.title), body)
 }
 
-fn error_card(state: &State, page: &Page, step: &Step) -> Html {
+fn error_card(state: &State, page: &Page, run: &Same<Run>, step: &Step) -> Html {
     let errors: Vec<_> =
         step.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).collect();
     let title = format!("{} fails with {}", step.kind.title(), count(errors.len(), "error"));
@@ -110,9 +126,10 @@ fn error_card(state: &State, page: &Page, step: &Step) -> Html {
             <ul class="diagnostics">
                 { for errors.iter().take(MAX_ERRORS).map(|error| diagnostic(page, step.revision, error)) }
             </ul>
-            if errors.len() > MAX_ERRORS || step.kind == StepKind::Apply {
-                <div class="actions">{ failure_actions(state, page, step) }</div>
-            }
+            <div class="actions">
+                { fill_button(page, run, step) }
+                if errors.len() > MAX_ERRORS || step.kind == StepKind::Apply { { failure_actions(state, page, step) } }
+            </div>
         </>
     };
     card("error", &in_step(state, step, &title), body)
