@@ -26,6 +26,9 @@ pub struct Target {
     /// Ask only about the types whose names match this regular expression
     #[arg(long, value_name = "REGEX")]
     only: Option<regex_lite::Regex>,
+    /// Ask nothing about the types whose names match this regular expression
+    #[arg(long, value_name = "REGEX")]
+    except: Option<regex_lite::Regex>,
     /// Print the provider's reason for each plan that it refuses
     #[arg(long)]
     verbose: bool,
@@ -59,6 +62,7 @@ impl Target {
 
     pub fn includes(&self, name: &str) -> bool {
         self.only.as_ref().is_none_or(|pattern| pattern.is_match(name))
+            && !self.except.as_ref().is_some_and(|pattern| pattern.is_match(name))
     }
 
     fn identity(&self) -> Result<(String, Version)> {

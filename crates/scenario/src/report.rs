@@ -20,9 +20,12 @@ pub use comparison::{
 };
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
 pub use finding::{Chain, Finding, FindingKind, FindingLevel};
-pub use paste::{BugReport, Excerpt, Explanation, Failure, Likelihood, LikelyCause, PasteProduct, PastedPlan, PlanVerdict, ReadPaste};
-pub use reproduction::{Reproduction, Symptom};
+pub use paste::{
+    BugReport, Excerpt, Explanation, Failure, Likelihood, LikelyCause, PasteProduct, PastedPlan, PlanVerdict,
+    ReadPaste,
+};
 pub use protocol::{Envelope, PackFile, Request, Response};
+pub use reproduction::{Reproduction, Symptom};
 pub use set_trace::{OuterSet, Recipe, SetLink, SetRef, SetStep, SetStepKind, SetTrace, Verdict, Weight};
 pub use timeline::{
     Choice, Contrast, ContrastStep, Offer, Outcome, OutcomeKind, Reach, Side, Stretch, Timeline, Track,
@@ -142,6 +145,8 @@ pub struct ProviderChoice {
     pub version: Option<Version>,
     /// The versions that have a pack, newest first.
     pub available: Vec<Version>,
+    /// How many of the pack's resource types the probe reached, and how many there are.
+    pub coverage: Option<(usize, usize)>,
 }
 
 /// A variable that one revision's root module declares.

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use planscope_provider::Provider;
 use planscope_provider::pack::Pack;
 use planscope_provider::pack::catalogue::{self, Listing};
+use planscope_provider::schema::SchemaKind;
 use planscope_scenario::report::ProviderChoice;
 use planscope_scenario::{Assumption, AssumptionKind, Revision, Tweak, Version};
 
@@ -87,6 +88,11 @@ impl Providers {
                 format!("There is no pack for {name} {wanted}, so {} stands in for it.", listing.version);
             self.assume(AssumptionKind::NearestVersion, name, message);
         }
+        let own_version = own.as_ref().and_then(|pack| pack.version());
+        if let Some((own, wanted)) = own_version.zip(picked.or(requirement.locked)).filter(|(a, b)| a != b) {
+            let message = format!("The pack that was given is for {name} {own}, and stands in for {wanted}.");
+            self.assume(AssumptionKind::NearestVersion, name, message);
+        }
         let listing = listing.map(|(listing, _)| listing);
         match (own.or_else(|| (request.packs)(name, Some(listing?.version))), listing) {
             (Some(pack), _) => {
@@ -103,7 +109,10 @@ impl Providers {
                 self.assume(AssumptionKind::MissingSchema, name, message);
             }
         }
+        let pack = self.with_schema(source).and_then(Provider::pack);
+        let coverage = pack.map(|pack| pack.coverage(SchemaKind::Resource));
         self.choices.push(ProviderChoice {
+            coverage: coverage.map(|coverage| (coverage.full + coverage.partial, coverage.total())),
             revision: request.index,
             name: name.to_owned(),
             version: listing.map(|listing| listing.version),

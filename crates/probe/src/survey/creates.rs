@@ -36,9 +36,14 @@ impl Survey<'_> {
                     // The SDK drops some blocks that have nothing in them.
                     let mut leaves = self.slots[id].children.clone();
                     leaves.retain(|&child| self.slots[child].argument && !self.slots[child].required);
-                    let filled =
-                        leaves.iter().take(2).filter(|&&child| open(self, &[id, child]).is_some()).count();
-                    let opens = filled > 0
+                    let mut fillers = leaves.clone();
+                    fillers.truncate(2);
+                    fillers.retain(|&child| open(self, &[id, child]).is_some());
+                    // Some providers crash on such a block, so from here on it always holds something.
+                    if let (Some(&child), Member::Block(_)) = (fillers.first(), self.slots[id].member) {
+                        self.slots[child].required = open(self, &[id]).is_none() && self.crashed;
+                    }
+                    let opens = !fillers.is_empty()
                         || open(self, &[id]).is_some()
                         || self.find_context(id, &mut |survey| open(survey, &[id]).is_some());
                     self.refused.extend((!opens && !self.refusal.is_empty()).then_some(id));

@@ -19,11 +19,13 @@ type Sightings = BTreeMap<Id, Vec<(Setting, bool)>>;
 
 impl Survey<'_> {
     pub(super) fn learn_gates(&mut self, batches: &[Vec<Id>]) {
-        let mut suspects: BTreeMap<Option<Id>, BTreeSet<Id>> = BTreeMap::new();
+        let mut found = self.slots.select(|slot| !slot.context.is_empty() && slot.outer_set.is_none());
         for draft in batches.iter().flat_map(|batch| self.mixtures(batch)).collect::<Vec<_>>() {
-            for id in self.dropped(&draft).unwrap_or_default() {
-                suspects.entry(self.slots[id].parent).or_default().insert(id);
-            }
+            found.extend(self.dropped(&draft).unwrap_or_default());
+        }
+        let mut suspects: BTreeMap<Option<Id>, BTreeSet<Id>> = BTreeMap::new();
+        for id in found {
+            suspects.entry(self.slots[id].parent).or_default().insert(id);
         }
         for (parent, members) in suspects {
             let mut sightings = BTreeMap::new();
@@ -98,7 +100,7 @@ impl Survey<'_> {
         let draft = self.alone(ids);
         self.create(&draft)?;
         let mut switches = self.slots.children(parent).to_vec();
-        switches.retain(|id| self.slots[*id].argument && !self.slots[*id].write_only && !ids.contains(id));
+        switches.retain(|id| self.slots[*id].argument && !self.slots[*id].write_only);
         // Free text is the least likely switch, so it is what a shortage of calls leaves untried.
         switches.sort_by_key(|&id| self.choices(id).is_empty());
         for switch in switches {
@@ -106,7 +108,7 @@ impl Survey<'_> {
                 let Some(dropped) = self.dropped(&self.switched(&draft, switch, setting.as_ref())) else {
                     continue;
                 };
-                for &id in ids {
+                for &id in ids.iter().filter(|&&id| id != switch) {
                     let seen = sightings.entry(id).or_default().entry(switch).or_default();
                     seen.push((setting.clone(), !dropped.contains(&id)));
                 }
@@ -153,7 +155,9 @@ impl Survey<'_> {
             self.slots.include(&mut after, id, 1)
         }
         let (prior, reply) = self.update(&before, &after)?;
-        if self.shows(&prior, &reply, id) {
+        let is_removed = self.slots.lookup(&reply.planned, id).is_none_or(|value| value.element_count() == 0);
+        let shows = if self.slots[id].is_group() { is_removed } else { self.shows(&prior, &reply, id) };
+        if shows {
             return None;
         }
         let is_open_at_listed = self.choices(switch).is_empty() && settings(true).any(Option::is_none);

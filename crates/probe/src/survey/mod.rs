@@ -55,6 +55,8 @@ struct Survey<'a> {
     refused: Vec<Id>,
     /// The words of the latest refusal to plan.
     refusal: String,
+    /// Whether the latest request for a plan got no reply.
+    crashed: bool,
     calls_left: usize,
 }
 
@@ -73,6 +75,7 @@ pub fn survey(subject: &mut dyn Subject, schema: &ResourceSchema, settings: &Set
         fills: true,
         refused: Vec::new(),
         refusal: String::new(),
+        crashed: false,
         calls_left: calls,
     };
     survey.set_aside_timeouts();
@@ -91,7 +94,8 @@ pub fn survey(subject: &mut dyn Subject, schema: &ResourceSchema, settings: &Set
             if sdk {
                 survey.learn_equivalences(&batches);
                 survey.learn_empty_defaults();
-                survey.calls_left = calls.min(MAX_GATE_CALLS);
+                // These facts are rare, and not worth the time that the largest types take to answer.
+                survey.calls_left = if calls > MIN_PLAN_CALLS { calls.min(MAX_GATE_CALLS) } else { 0 };
                 survey.learn_reverting();
                 survey.learn_gates(&batches);
             }

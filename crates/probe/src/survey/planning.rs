@@ -28,10 +28,11 @@ impl Survey<'_> {
             None if carried(id) && !self.slots[id].is_group() => self.slots.lookup(prior, id).cloned(),
             _ => value.filter(|_| !self.slots[id].write_only).cloned(),
         });
-        let reply = self.subject.plan(
-            self.schema,
-            PlanRequest { prior, proposed: &proposed, config: &self.slots.config(draft) },
-        )?;
+        let reply = self
+            .subject
+            .plan(self.schema, PlanRequest { prior, proposed: &proposed, config: &self.slots.config(draft) });
+        self.crashed = reply.is_none();
+        let reply = reply?;
         let errors = reply.problems.iter().filter(|problem| problem.is_error());
         self.refusal =
             errors.map(|error| format!("{} {} ", error.summary, error.detail)).collect::<Vec<_>>().concat();

@@ -128,11 +128,18 @@ impl Survey<'_> {
         let untouched = elements
             .iter()
             .find(|element| self.slots.lookup_within(element, Some(set), first) != other.value(first))?;
-        let (empty, null): (Vec<Id>, Vec<Id>) = strings.iter().partition(|&&id| {
-            self.slots.lookup_within(untouched, Some(set), id).and_then(Value::as_str) == Some("")
+        let planned = |id: Id| self.slots.lookup_within(untouched, Some(set), id);
+        // What fails to match its stored twin is new, and has `""` throughout. A null beside it rules that out.
+        let has_null_sibling = |id: Id| {
+            let mut siblings =
+                strings.iter().filter(|&&other| self.slots[other].parent == self.slots[id].parent);
+            siblings.any(|&other| planned(other).is_some_and(Value::is_null))
+        };
+        let mut empty = strings.clone();
+        empty.retain(|&id| {
+            elements.len() == 2 && planned(id).and_then(Value::as_str) == Some("") && has_null_sibling(id)
         });
-        // A new element has `""` throughout, and that is what an element that failed to match looks like.
-        for id in empty.into_iter().filter(|_| elements.len() == 2 && !null.is_empty()) {
+        for id in empty {
             self.slots[id].facts.default = Some("".into());
         }
         Some(())

@@ -3,7 +3,7 @@
 use planscope_value::Value;
 
 use super::{Walk, is_written};
-use crate::schema::{Member, Nesting, Relation, RelationKind};
+use crate::schema::{Check, Member, Nesting, Relation, RelationKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Presence {
@@ -50,14 +50,16 @@ impl Walk<'_> {
             RelationKind::AtLeastOneOf if none => {
                 vec![(summary("Missing required argument"), format!("Set at least one of {}.", list()))]
             }
-            RelationKind::RequiredWith if own != Presence::Absent => names(Presence::Absent)
-                .map(|peer| {
-                    (
-                        summary("Missing required argument"),
-                        format!("{name:?} needs {peer:?} to be set as well."),
-                    )
-                })
-                .collect(),
+            RelationKind::RequiredWith if own != Presence::Absent && !is_listed_blank(member, value) => {
+                names(Presence::Absent)
+                    .map(|peer| {
+                        (
+                            summary("Missing required argument"),
+                            format!("{name:?} needs {peer:?} to be set as well."),
+                        )
+                    })
+                    .collect()
+            }
             RelationKind::ConflictsWith
                 if own == Presence::Written && (!self.sdk || value.is_wholly_known()) =>
             {
@@ -103,4 +105,11 @@ fn presence(member: Member, value: &Value) -> Presence {
         (true, true) => Presence::Written,
         (true, false) => Presence::Absent,
     }
+}
+
+/// A provider that lists `""` among the allowed values takes it for no value.
+fn is_listed_blank(member: Member, value: &Value) -> bool {
+    let mut checks = member.facts().validators.iter().flat_map(|validator| &validator.any_of);
+    value.as_str() == Some("")
+        && checks.any(|check| matches!(check, Check::OneOf { values, .. } if values.iter().any(ecow::EcoString::is_empty)))
 }

@@ -14,26 +14,33 @@ pub struct Reproduction {
 
 impl Reproduction {
     pub fn of(symptoms: &[Symptom], run: &Report) -> Self {
-        let shown: Vec<_> = symptoms.iter().filter_map(|symptom| Some((symptom, symptom.shown_by(run)?))).collect();
+        let shown: Vec<_> =
+            symptoms.iter().filter_map(|symptom| Some((symptom, symptom.shown_by(run)?))).collect();
         let missing = symptoms.iter().find(|symptom| shown.iter().all(|(seen, _)| seen != symptom));
         let failed = run.steps.iter().find(|step| step.status == Status::Error);
         let outcome = failed.map_or_else(
             || "No step of the run fails.".to_owned(),
             |step| {
-                let mut errors = step.diagnostics.iter().filter(|each| each.severity == crate::Severity::Error);
+                let mut errors =
+                    step.diagnostics.iter().filter(|each| each.severity == crate::Severity::Error);
                 let headline = errors.find_map(|error| error.summary.lines().next()).unwrap_or_default();
                 format!("Its {} fails with `{}`.", step.name, headline.replace('`', "'"))
             },
         );
         let (title, detail) = match (shown.first(), missing) {
             (None, None) => ("The report has no output to compare the run with.", outcome),
-            (Some((symptom, step)), None) => {
-                ("The run reproduces the report.", format!("Its {} shows {}.", step.name, symptom.description()))
-            }
-            (Some(_), Some(missing)) => ("The run reproduces part of the report.", format!("It does not show {}.", missing.description())),
-            (None, Some(missing)) => {
-                ("The run does not reproduce the report.", format!("It does not show {}. {outcome}", missing.description()))
-            }
+            (Some((symptom, step)), None) => (
+                "The run reproduces the report.",
+                format!("Its {} shows {}.", step.name, symptom.description()),
+            ),
+            (Some(_), Some(missing)) => (
+                "The run reproduces part of the report.",
+                format!("It does not show {}.", missing.description()),
+            ),
+            (None, Some(missing)) => (
+                "The run does not reproduce the report.",
+                format!("It does not show {}. {outcome}", missing.description()),
+            ),
         };
         Self { is_reproduced: !shown.is_empty() && missing.is_none(), title: title.to_owned(), detail }
     }
@@ -60,7 +67,8 @@ impl Symptom {
             Self::Change { address, action, attributes } => {
                 step.kind != StepKind::Apply
                     && step.changes.iter().any(|change| {
-                        let is_same = address == &change.address || address.ends_with(&format!(".{}", change.address));
+                        let is_same =
+                            address == &change.address || address.ends_with(&format!(".{}", change.address));
                         is_same && change.action == *action
                     })
                     && attributes.iter().all(|name| step.text.contains(name))

@@ -8,8 +8,10 @@ use crate::upload::Expected;
 pub fn panel(state: &State, page: &Page) -> Html {
     let schemas = &state.scenario().schemas;
     let built_in = |provider: &ProviderChoice| {
-        let about = match provider.version {
-            Some(version) => format!("Pack {version}, measured from the real provider"),
+        let about = match provider.version.zip(provider.coverage) {
+            Some((version, (probed, total))) => {
+                format!("Pack {version}: {probed} of {total} resource types measured from the real provider")
+            }
             None => "No schema: planned from what the configuration says".to_owned(),
         };
         html! { <div><code>{ &provider.name }</code>{ span("hint", &about) }</div> }
