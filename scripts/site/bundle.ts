@@ -25,9 +25,8 @@ export async function bundle(
       "planscope-host": "./web/js/host.ts",
       "planscope-web": path.join(BINDINGS, "planscope-web.js"),
       "planscope-wasm": path.join(BINDINGS, "planscope-wasm.js"),
+      "stream/web": "./web/js/streams.ts",
     },
-    // The xz reader names Node's streams for where the browser's are missing.
-    external: ["stream/web"],
     // The bindings fall back on their own address only when given no WebAssembly, and we always give it.
     define: { "import.meta.url": '""', ...define },
     ...options,

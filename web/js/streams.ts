@@ -1,0 +1,3 @@
+// Stands for Node's `stream/web`, which the xz reader imports.
+
+export const { ReadableStream } = globalThis;
