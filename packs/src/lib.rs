@@ -8,6 +8,14 @@ macro_rules! files {
 }
 
 static FILES: &[(&str, &[u8])] = files![
+    "aws-0.6.15.pack",
+    "aws-0.7.8.pack",
+    "aws-0.8.0.pack",
+    "aws-1.29.0.pack",
+    "aws-1.60.0.pack",
+    "aws-2.0.0.pack",
+    "aws-2.5.0.pack",
+    "aws-2.30.0.pack",
     "aws-4.57.1.pack",
     "aws-6.46.0.pack",
     "kubernetes-3.1.0.pack",

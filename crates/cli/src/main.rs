@@ -113,8 +113,7 @@ fn simulate(common: &Common, planning: &Planning, cycle: &Cycle, goal: StepKind)
 
 /// Saves what the last apply left, even if it failed.
 fn save_state(run: &Run, path: &Path, overwrite: bool) -> anyhow::Result<()> {
-    let text =
-        run.steps.iter().rev().find_map(|step| Some(step.applied.as_ref()?.state.to_json(step.terraform)));
+    let text = run.steps.iter().rev().find_map(Step::state_file);
     let text = text.context("the run stopped before any apply")?;
     // The file appears whole or not at all, and only its owner can read the secrets in it.
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;

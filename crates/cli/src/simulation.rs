@@ -108,7 +108,7 @@ impl Simulation {
                 Some(Rc::new(planscope_packs::open(listing)))
             }
         };
-        planscope_core::run(scenario, &Host { packs: &packs, files, last_step: *last_step })
+        planscope_engine::simulate(scenario, &Host { packs: &packs, files, last_step: *last_step })
             .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
     }
 }

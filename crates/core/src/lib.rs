@@ -1,7 +1,7 @@
 //! Terraform's own side of a run: modules, validation, the graph, plan, apply and their checks.
 
 mod address;
-mod assumed;
+pub mod assumed;
 pub mod config;
 mod consistency;
 mod cycle;

@@ -41,7 +41,7 @@ impl Library {
     pub fn run_until(&self, scenario: &Scenario, last_step: StepKind) -> Result<Run, Vec<PackFile>> {
         let packs = |provider: &str, version| self.pack(scenario, provider, version);
         let host = Host { packs: &packs, files: &[], last_step };
-        let run = planscope_core::run(scenario, &host);
+        let run = crate::simulate(scenario, &host);
         self.unless_missed(run)?.map_err(|missing| missing.into_iter().map(pack_file).collect())
     }
 

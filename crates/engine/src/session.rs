@@ -94,9 +94,7 @@ impl Session {
                 Response::Schema(facts.ok_or_else(|| gone(&format!("{address}.{path}")))?)
             }
             Request::State(step) => {
-                let step = self.step(step)?;
-                let applied = step.applied.as_ref().ok_or_else(|| gone("state at this step"))?;
-                Response::State(applied.state.to_json(step.terraform))
+                Response::State(self.step(step)?.state_file().ok_or_else(|| gone("state at this step"))?)
             }
             Request::Remote { step, address } => Response::Remote(
                 report::remote_object(self.step(step)?, &address).ok_or_else(|| gone(&address))?,

@@ -62,7 +62,13 @@ behaviours! {
     BooleansAsWords since (0, 6, 16)
         prints "Booleans in a diff as `true` and `false`, not `1` and `0`.",
     ListsAndMaps since (0, 7, 0) functions "distinct merge sort"
-        "Variables and outputs may be lists and maps, and are indexed with brackets.",
+        "There are list variables, `list`, `map`, and indexing with brackets.",
+    TypedState since (0, 7, 0)
+        "Lists and maps are values of their own and no longer strings, in modules and in the state, whose format is 3.",
+    BuiltInProvidersOf07 since (0, 7, 0)
+        "The providers built into Terraform have the resources and arguments of 0.7.",
+    BuiltInProvidersOf08 since (0, 8, 0)
+        "The providers built into Terraform have the resources and arguments of 0.8.",
     DataSources since (0, 7, 0) syntax "data"
         "There are data sources.",
     ProvisionalKeysMatchByPrefix since (0, 7, 0)
@@ -76,7 +82,13 @@ behaviours! {
     OnlyChangesForceNew since (0, 8, 0)
         "An argument that forces a new resource does so only if its value changes, not whenever its set has a diff.",
     Conditionals since (0, 8, 0) syntax "?"
-        "Interpolations have conditionals, comparisons and operator precedence.",
+        "Interpolations have conditionals, comparisons and booleans.",
+    OperatorPrecedence since (0, 8, 0)
+        "`*`, `/` and `%` bind tighter than `+` and `-`, so `2 + 3 * 4` is 14 and not 20.",
+    TypeChecksAroundUnknowns since (0, 8, 0)
+        "An interpolation that holds an unknown still has its functions and types checked.",
+    LocatedParseErrors since (0, 8, 0)
+        prints "Where an interpolation's syntax error is, and what was expected there.",
     TerraformBlock since (0, 8, 0) syntax "terraform"
         "There is a `terraform` block, with `required_version`.",
     ReplacementMayLapse since (0, 8, 7)
@@ -103,8 +115,12 @@ behaviours! {
         prints "The arguments of a new resource without `\"\" =>` before them.",
     UnknownsAsSourceText since (0, 8, 0)
         prints "An unknown string as it is written, in place of `<computed>`.",
-    ErrorsByResource since (0, 9, 0)
-        prints "Errors grouped under their resource.",
+    IdsAndGroupedErrors since (0, 9, 0)
+        prints "Ids in the lines of an apply, and errors grouped under their resource.",
+    DurationsInProgress since (0, 10, 3)
+        prints "How long each operation of an apply took.",
+    ProvidersInState since (0, 11, 0)
+        prints "The full address of each resource's provider in the state file.",
     BracketedIndexes since (0, 10, 0)
         prints "Instances as `a.b[2]`, in numeric order, and `(new resource required)` after a replacement.",
     PlanLegend since (0, 10, 4)

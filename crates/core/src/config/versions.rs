@@ -42,7 +42,7 @@ impl Config {
         }
     }
 
-    pub(super) fn gather_providers(&mut self) {
+    pub fn gather_providers(&mut self) {
         for module in self.modules.iter().map(|node| &node.module) {
             let required =
                 module.required_providers.iter().map(|(name, required)| (name, required.version.as_ref()));

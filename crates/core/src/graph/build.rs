@@ -33,6 +33,25 @@ impl Graph {
         graph
     }
 
+    /// Gives nodes the references that another reader of their blocks has found, and orders the graph again.
+    pub fn replace_references(&mut self, found: Vec<(NodeId, Vec<Traversal>)>) {
+        for (id, traversals) in found {
+            let module = self.nodes[id].module;
+            let references =
+                traversals.into_iter().filter_map(|each| Some((self.target(id, module, &each)?, each)));
+            let references: Vec<_> = references.map(|(target, traversal)| (traversal, target)).collect();
+            let node = &mut self.nodes[id];
+            node.needs.extend(references.iter().map(|(_, target)| *target).filter(|target| *target != id));
+            node.needs.sort_unstable();
+            node.needs.dedup();
+            node.references = references;
+        }
+        self.order.clear();
+        self.diagnostics.retain(|diagnostic| !diagnostic.summary.starts_with("Cycle"));
+        self.sort();
+        self.spread_create_before_destroy();
+    }
+
     fn add(&mut self, module: ModuleId, item: Item, kind: NodeKind) -> NodeId {
         self.nodes.push(Node { module, kind, needs: vec![], references: vec![], depends_on: vec![] });
         self.index.insert((module, item), self.nodes.len() - 1);

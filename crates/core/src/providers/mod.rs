@@ -76,14 +76,30 @@ impl Providers {
         let name = source.name.as_str();
         // Another publisher's provider of the same name is another provider.
         let is_listed = matches!(source.namespace.as_str(), "hashicorp" | "opentofu" | "-");
-        let listings: Vec<_> = catalogue::versions(name).filter(|_| is_listed).collect();
+        let listings: Vec<_> =
+            catalogue::usable(name, request.revision.terraform).into_iter().filter(|_| is_listed).collect();
         let picked = request.revision.providers.get(name).copied();
         let own = (request.packs)(name, None).filter(|_| picked.is_none() || listings.is_empty());
         let unconstrained = ProviderRequirement::default();
         let requirement = request.config.providers.get(source).unwrap_or(&unconstrained);
         let listing = best_listing(&listings, picked, requirement).filter(|_| own.is_none());
 
-        if let Some((listing, Some(wanted))) = &listing {
+        if let Some((listing, _)) = listing.as_ref().filter(|(listing, _)| listing.is_built_in()) {
+            if listing.version != request.revision.terraform.version {
+                let message = format!(
+                    "The {name} provider is part of Terraform here. That of {} stands in for it.",
+                    listing.version
+                );
+                self.assume(AssumptionKind::NearestVersion, name, message);
+            }
+        } else if let Some(range) = listing.as_ref().and_then(|(listing, _)| listing.derived_for()) {
+            let message = format!(
+                "The pack for {name} from {} to before {} is derived from the schemas of an earlier and a later release. \
+                 No binary of those versions was measured.",
+                range.start, range.end
+            );
+            self.assume(AssumptionKind::NearestVersion, name, message);
+        } else if let Some((listing, Some(wanted))) = &listing {
             let message =
                 format!("There is no pack for {name} {wanted}, so {} stands in for it.", listing.version);
             self.assume(AssumptionKind::NearestVersion, name, message);
@@ -140,7 +156,10 @@ fn best_listing(
         let later = listings
             .iter()
             .find(|listing| listing.version.major == wanted.major && listing.version >= wanted);
-        later.or_else(|| listings.iter().min_by_key(distance)).copied()
+        let derived = listings
+            .iter()
+            .find(|listing| listing.derived_for().is_some_and(|range| range.contains(&wanted)));
+        derived.or(later).or_else(|| listings.iter().min_by_key(distance)).copied()
     };
     if let Some(wanted) = picked.or(requirement.locked) {
         return nearest(wanted)

@@ -32,7 +32,7 @@ macro_rules! overlays {
 const FILES: &[(&str, &str)] = overlays! {
     "*": "any",
     "aws": "aws/common" "aws/compute" "aws/data" "aws/edge" "aws/identity" "aws/messaging" "aws/network" "aws/storage"
-        "aws/checks" "aws/hashes" "aws/names" "aws/updates",
+        "aws/checks" "aws/hashes" "aws/names" "aws/updates" "aws/legacy",
     "azurerm": "azurerm",
     "google": "google",
     "kubernetes": "kubernetes",

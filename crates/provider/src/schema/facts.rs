@@ -117,6 +117,8 @@ pub enum SetHash {
     Default,
     /// The provider has a recipe of its own. Elements that differ only in `ignored` fields merge.
     Custom { ignored: Vec<EcoString> },
+    /// A string is hashed as it is (`HashString`). Only a dump of the schema tells this.
+    Text,
 }
 
 /// A rule that ties a member to others.

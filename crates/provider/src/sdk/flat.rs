@@ -117,7 +117,7 @@ pub(crate) fn flat_diff(request: &Request, terraform: Terraform) -> FlatDiff {
 
 /// An object's flatmap in the form of one version.
 pub fn flatten(block: &Block, object: &Value, terraform: Terraform) -> Flatmap {
-    flatten_fields(block, object, if terraform.has(Behaviour::ListsAndMaps) { '%' } else { '#' })
+    flatten_fields(block, object, if terraform.has(Behaviour::TypedState) { '%' } else { '#' })
 }
 
 fn compare(request: &Request, terraform: Terraform) -> (BTreeMap<String, Change>, Vec<Problem>) {
@@ -184,7 +184,7 @@ fn exposed(block: &Block, key: String, change: Change, terraform: Terraform) -> 
 
 fn count_key(key: &str, field: Field, terraform: Terraform) -> String {
     match key.strip_suffix(".%") {
-        Some(map) if matches!(field.shape, Shape::Map(_)) && !terraform.has(Behaviour::ListsAndMaps) => {
+        Some(map) if matches!(field.shape, Shape::Map(_)) && !terraform.has(Behaviour::TypedState) => {
             format!("{map}.#")
         }
         _ => key.to_owned(),

@@ -123,7 +123,7 @@ pub(super) fn code(set: Field, element: &Node) -> u32 {
 }
 
 fn has_real_recipe(set: Field) -> bool {
-    set.facts().set_hash == SetHash::Default || !recipe(set).is_empty()
+    matches!(set.facts().set_hash, SetHash::Default | SetHash::Text) || !recipe(set).is_empty()
 }
 
 fn recipe(set: Field<'_>) -> &[Formula] {
@@ -188,6 +188,9 @@ impl<'a> Writer<'a> {
         }
         let Shape::Object(block) = set.element().shape else {
             writer.value(set.element(), element);
+            if set.facts().set_hash == SetHash::Text {
+                writer.text.pop();
+            }
             writer.end_part("");
             return writer;
         };
