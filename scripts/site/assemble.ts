@@ -44,7 +44,7 @@ const engine: Record<"first" | "rest", Files> =
     ? await splitAtFirstPlan(examples[0])
     : { first: { "engine.wasm": wasm("wasm") }, rest: {} };
 const first: Files = { "page.wasm": wasm("web"), ...engine.first };
-const later: Files = { ...engine.rest };
+const later: Files = { ...engine.rest, "layout.js": Buffer.from(await bundle("web/js/graph/worker.ts")) };
 for (const file of readdirSync("packs").filter((file) => file.endsWith(".pack"))) {
   later[`packs/${file}`] = readFileSync(path.join("packs", file));
 }

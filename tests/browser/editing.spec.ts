@@ -74,7 +74,7 @@ test("of thousands of instances only some are drawn, and any can be found", asyn
   );
   await playground.expectStages("valid", "3000 to add", "completes", "no changes");
   const changes = await playground.view("Changes");
-  await expect(changes.getByRole("listitem")).toHaveCount(60);
+  await expect(changes.getByRole("listitem")).toHaveCount(40);
   await changes.getByRole("searchbox").fill("[2999]");
   await changes.getByRole("button", { name: /will be created/ }).click();
   await expect(changes).toContainText("input = 5998");

@@ -56,12 +56,11 @@ test("a typed security group plans, fails its apply, and shows its hash codes", 
   await expect(output).toContainText(".ingress: length changed from 2 to 3");
 
   const sets = await playground.view("Sets");
+  await sets.getByText("Hashing", { exact: true }).click();
   await expect(sets).toContainText("443-443-tcp-false-0.0.0.0/0-");
   await expect(sets).toContainText("2617001939");
   await expect(sets).toContainText(/~\d+/);
-  await sets.getByRole("button", { name: "Configuration", exact: true }).click();
-  await expect(sets).toContainText(/1 of \d/);
-});
+  });
 
 test("the offline file plans from file:// with no request", async ({ blank, page }) => {
   const url = pathToFileURL(path.resolve("dist/planscope-offline.html")).href;

@@ -34,7 +34,7 @@ export class Playground {
     await this.settled();
   }
 
-  async view(name: "Changes" | "Terraform output" | "Sets"): Promise<Locator> {
+  async view(name: "Changes" | "Terraform output" | "Sets" | "Graph"): Promise<Locator> {
     await this.page.getByRole("tab", { name }).click();
     return this.page.getByRole("tabpanel", { name });
   }

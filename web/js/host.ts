@@ -5,6 +5,7 @@ export { Engine } from "./engine/engine.ts";
 export { readDropped, readPicked } from "./files/read.ts";
 export { interceptPaste, readOutput, strayOutput } from "./paste.ts";
 export { copyText, saveText, saveZip } from "./files/save.ts";
+export { layOut } from "./graph/layout.ts";
 
 export function examples(): unknown {
   return EXAMPLES;

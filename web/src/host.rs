@@ -27,6 +27,8 @@ extern "C" {
     pub fn reveal(this: &Editor, range: &JsValue);
 
     pub fn examples() -> JsValue;
+    #[wasm_bindgen(js_name = layOut)]
+    pub fn lay_out(shapes: &JsValue, signal: &web_sys::AbortSignal) -> Promise;
     #[wasm_bindgen(js_name = readDropped)]
     pub fn read_dropped(transfer: &DataTransfer) -> Promise;
     #[wasm_bindgen(js_name = readPicked)]

@@ -3,6 +3,7 @@
 
 mod answer;
 pub mod embed;
+mod graph;
 mod header;
 mod inputs;
 mod notices;

@@ -211,3 +211,24 @@ fn cutting_keeps_the_types_in_use_and_spares_whole_packs() {
         assert_eq!((plan.out.contains("separator"), plan.err.contains("cut down")), (is_known, !is_known));
     }
 }
+
+#[test]
+fn a_trace_finds_the_plan_that_matters_and_names_what_there_is() {
+    let group = |port: u16| {
+        format!(
+            "resource \"aws_security_group\" \"web\" {{\n  ingress {{\n    from_port = {port}\n    to_port = 443\n    \
+             protocol = \"tcp\"\n    cidr_blocks = [\"0.0.0.0/0\"]\n  }}\n}}\n"
+        )
+    };
+    let project = Project::new(&[("main.tf", &group(443)), ("edit/main.tf", &group(80))]);
+    let trace = "trace . aws_security_group.web";
+    project.check(&format!("{trace} ingress"), 0, "code 2617001939 from 443-443-tcp-false-0.0.0.0/0-", "");
+    project.check(&format!("{trace} ingress --edit edit"), 0, "~ from_port: 443 -> 80", "");
+    project.check(&format!("{trace} ingress --step replan"), 0, "replan: aws_security_group.web.ingress", "");
+    let json = project.json(&format!("{trace} ingress --edit edit --json"));
+    assert_eq!((&json["plan"], &json["steps"][0]["kind"]), (&"edit-plan".into(), &"configuration".into()));
+    project.check(&format!("{trace} name"), 1, "", "has no set at name; it has ingress");
+    project.check(&format!("{trace} ingress --step apply"), 1, "", "it has plan, replan");
+    project.check("trace . aws_security_group.api ingress", 1, "", "that hold sets: aws_security_group.web");
+    Project::new(&[TYPO]).check("trace . a.b c", 1, "", "validate fails");
+}

@@ -114,6 +114,12 @@ impl Session {
                 Response::Chains(chains)
             }
             Request::Assist(request) => assist(&self.library, &self.scenario, &self.run, request),
+            Request::Graph(query) => {
+                let editor = utf16::Editor::of(&self.scenario, self.step(query.step)?);
+                let mut graph = planscope_explain::dependency_graph(&self.run, &query).ok_or_else(|| gone("graph"))?;
+                graph.nodes.iter_mut().for_each(|node| editor.range(&mut node.range));
+                Response::Graph(graph)
+            }
             Request::Complete(cursor) => {
                 self.workspace().complete(&cursor).map_or_else(need, Response::Completions)
             }

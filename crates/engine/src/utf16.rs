@@ -93,7 +93,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn range(&self, range: &mut Option<Range>) {
+    pub fn range(&self, range: &mut Option<Range>) {
         let Some(range) = range else { return };
         if let Some(text) = self.sources.find(&range.filename).map(|file| self.sources.text(file)) {
             // An empty range is widened by a byte, which may be the line break.

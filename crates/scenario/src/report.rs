@@ -5,6 +5,7 @@ mod change;
 mod comparison;
 mod editor;
 mod finding;
+mod graph;
 mod paste;
 mod protocol;
 mod reproduction;
@@ -20,6 +21,7 @@ pub use comparison::{
 };
 pub use editor::{Completion, CompletionKind, Completions, Cursor, Fact, Hover};
 pub use finding::{Chain, Finding, FindingKind, FindingLevel};
+pub use graph::{DependencyGraph, Flow, GraphEdge, GraphNode, GraphQuery};
 pub use paste::{
     BugReport, Excerpt, Explanation, Failure, Likelihood, LikelyCause, PasteProduct, PastedPlan, PlanVerdict,
     ReadPaste,

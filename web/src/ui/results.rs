@@ -8,7 +8,7 @@ mod output;
 mod pipeline;
 mod resource;
 mod stubs;
-mod tree;
+pub mod tree;
 mod verdict;
 mod what_if;
 mod why;
@@ -27,14 +27,15 @@ pub use why::chain;
 use super::inputs::save_state_button;
 use super::parts::{flag, hint, span};
 use super::sets::sets;
-use super::{story, versions};
+use super::{graph, story, versions};
 use crate::same::Same;
 use crate::state::{Page, ShownStep, State, Tab};
 
-const TABS: [(Tab, &str); 4] = [
+const TABS: [(Tab, &str); 5] = [
     (Tab::Changes, "Changes"),
     (Tab::Output, "Terraform output"),
     (Tab::Sets, "Sets"),
+    (Tab::Graph, "Graph"),
     (Tab::Versions, "Versions"),
 ];
 
@@ -91,7 +92,8 @@ fn content(state: &State, page: &Page, open: Tab) -> Html {
         (Tab::Versions, _) => versions::timeline(state, page),
         (Tab::Changes, Some(shown)) => changes_of(state, page, shown),
         (Tab::Sets, Some(shown)) => sets(state, page, shown),
-        (Tab::Graph, _) | (_, None) => hint("Nothing to show until there is a plan."),
+        (Tab::Graph, _) => graph::graph(state, page),
+        (_, None) => hint("Nothing to show until there is a plan."),
     }
 }
 

@@ -3,7 +3,9 @@
 mod completion;
 mod configurations;
 mod findings;
+mod graph;
 mod hover;
+mod readable;
 mod packs;
 mod properties;
 mod releases;

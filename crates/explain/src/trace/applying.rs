@@ -83,7 +83,7 @@ impl Story<'_> {
         if self.set.history.is_legacy() {
             return Some(self.second_diff());
         }
-        let scene = match self.elements(Moment::FinalPrior) {
+        let mut scene = match self.elements(Moment::FinalPrior) {
             [] => self.scene(Kind::FinalPlan, Moment::FinalPlanned, FINAL_PLAN),
             _ => self.pairs(
                 Kind::FinalPlan,
@@ -100,7 +100,11 @@ impl Story<'_> {
         } else {
             "The provider plans the set again"
         };
-        let broken = self.compared().difference(|leaf| !leaf.is_resolution()).filter(|_| self.fails);
+        let check = self.compared();
+        let broken = check.difference(|leaf| !leaf.is_resolution()).filter(|_| self.fails);
+        if self.fails {
+            show_kept_leaves(&mut scene, &check);
+        }
         Some(match broken {
             Some((at, Change { name, from, to })) => {
                 let holder = self.named(&[at]);
@@ -199,5 +203,17 @@ impl Story<'_> {
 
     pub fn keeps_state(&self) -> bool {
         self.has(Moment::FinalPrior) && is_unchanged(self.set, Moment::FinalPrior, Moment::FinalPlanned)
+    }
+}
+
+/// The leaves that break the plan's promise may be ones that stay as the state has them. They are shown too.
+fn show_kept_leaves(final_plan: &mut Scene, check: &Scene) {
+    let broken = check.groups.iter().filter(|group| !group.is_match && group.is_pair());
+    let broken: rustc_hash::FxHashMap<_, _> = broken.map(|group| (group.news[0], &group.differences)).collect();
+    for group in final_plan.groups.iter_mut().filter(|group| group.is_pair()) {
+        let leaves = broken.get(&group.news[0]).into_iter().copied().flatten();
+        let kept = leaves.filter(|leaf| !leaf.is_resolution() && group.differences.iter().all(|it| it.path != leaf.path));
+        let kept: Vec<_> = kept.map(|leaf| Difference { from: leaf.to.clone(), ..leaf.clone() }).collect();
+        group.differences.splice(..0, kept);
     }
 }

@@ -1,11 +1,12 @@
 //! The steps in which the provider gives elements their codes and compares them.
 
 use planscope_scenario::report::SetStepKind as Kind;
+use planscope_value::Value;
 
-use super::scene::{Judge, Scene, field_name};
+use super::scene::{Change, Judge, Scene, field_name};
 use super::story::{At, Story};
 use crate::history::Moment;
-use crate::leaves::differences;
+use crate::leaves::{Difference, differences};
 use crate::pairing::Group;
 
 const HASHING: &str = "The provider needs a key for each element. It joins the element's fields into a \
@@ -47,7 +48,8 @@ impl Story<'_> {
                 format!("{element} holds an unknown, so its code {code} is provisional: the `~` says so.")
             }
         };
-        Some(scene.says(sentence).about(at).cause_if(self.fails && !unknown.is_empty()))
+        let matters = unmarked.is_some() || !(unknown.is_empty() || self.elements(Moment::Prior).is_empty());
+        Some(scene.says(sentence).about(at).cause_if(self.fails && matters))
     }
 
     /// Puts each element that the provider drops in the group of the one that it keeps.
@@ -92,7 +94,8 @@ impl Story<'_> {
             let scene = self.scene(Kind::Diff, Moment::Proposed, DIFF);
             return Some(scene.quiet("There are no old codes to compare with, so every element is new."));
         }
-        let scene = self.pairs(Kind::Diff, (Moment::Prior, Moment::Proposed), Judge::Codes, DIFF);
+        let mut scene = self.pairs(Kind::Diff, (Moment::Prior, Moment::Proposed), Judge::Codes, DIFF);
+self.keep_real_differences(&mut scene);
         let (new, gone) = (scene.news(|group| !group.is_match), scene.olds(|group| !group.is_match));
         let (at, cause) = match (new.first(), gone.first()) {
             (Some(at), _) if new.len() == 1 => {
@@ -106,7 +109,13 @@ impl Story<'_> {
                 );
             }
             (None, None) => {
-                return Some(scene.says("The codes are those of the state, so the provider sees no change."));
+                let start = "The codes are those of the state, so the provider sees no change";
+                return Some(match scene.difference(|_| true) {
+                    Some((at, Change { name, .. })) => {
+                        scene.says(format!("{start}, although {name} differs in {}.", self.named(&[at]))).about(at)
+                    }
+                    None => scene.says(format!("{start}.")),
+                });
             }
         };
         let untouched = scene.news(|group| group.is_match);
@@ -122,6 +131,18 @@ impl Story<'_> {
                 .about(at)
                 .cause_if(self.fails && !untouched.is_empty() && !self.set.history.is_legacy()),
         )
+    }
+
+    /// The proposal leaves unset what the provider then fills in with a default or a zero value.
+    fn keep_real_differences(&self, scene: &mut Scene) {
+        let planned = self.set.counterparts(Moment::Proposed, Moment::Planned);
+        for group in scene.groups.iter_mut().filter(|group| !group.differences.is_empty()) {
+            let prior = &self.elements(Moment::Prior)[group.olds[0]];
+            let planned = planned[group.news[0]].map(|at| differences(prior, &self.elements(Moment::Planned)[at]));
+            let is_planned = |leaf: &Difference| planned.iter().flatten().any(|it| it.path == leaf.path && !it.is_blank());
+            let is_unset = |leaf: &Difference| leaf.to.as_ref().is_some_and(Value::is_null);
+            group.differences.retain(|leaf| !leaf.is_blank() && (!is_unset(leaf) || is_planned(leaf)));
+        }
     }
 
     pub fn rehashing(&self) -> Option<Scene> {

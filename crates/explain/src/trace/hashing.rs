@@ -61,7 +61,11 @@ pub fn element_hash(
         };
         HashPart { text: part.text.clone(), field: part.field.to_string(), note, inner }
     };
-    ElementHash { parts: hashed.parts.iter().map(part).collect(), code }
+    // An unknown collection may leave no trace in the string, which is worth saying.
+    let fields = element.value(moment).map(Value::entries).unwrap_or_default().iter();
+    let lost = fields.filter(|(name, field)| !field.is_wholly_known() && hashed.parts.iter().all(|part| part.field != *name));
+    let lost = lost.map(|(name, _)| HashPart { field: name.to_string(), note: Some(HashNote::UnknownAsEmpty), ..HashPart::default() });
+    ElementHash { parts: hashed.parts.iter().map(part).chain(lost).collect(), code }
 }
 
 fn note(element: &Place, moment: Moment, part: &planscope_provider::HashPart) -> Option<HashNote> {

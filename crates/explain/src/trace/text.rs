@@ -69,7 +69,8 @@ fn write_row(page: &mut Page, row: &Row) {
             .paint(if row.fails { Ink::BoldRed } else { Ink::Bold }, &format!("[{}]", row.verdict));
     }
     page.push(if row.joint == Joint::Nearest { " (paired by Planscope's guess)\n" } else { "\n" });
-    for element in row.from.iter().chain(&row.to) {
+    let is_settled = row.from.first().zip(row.to.first()).is_some_and(|(from, to)| from.hash == to.hash);
+    for element in row.from.iter().filter(|_| !is_settled).chain(&row.to) {
         for leaf in &element.leaves {
             page.push(&format!("        {} = {}\n", leaf.path, leaf.value.text));
         }

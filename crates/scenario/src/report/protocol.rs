@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Assist, Assistance, Chain, ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach,
     Report, SchemaFacts, SetRef, SetTrace, StepKind, Timeline,
+    DependencyGraph, GraphQuery,
 };
 use crate::{Link, Minimising, Scenario, ShareRequest, Shared, Version};
 
@@ -68,6 +69,7 @@ pub enum Request {
         address: String,
     },
     Assist(Assist),
+    Graph(GraphQuery),
     Complete(Cursor),
     Hover(Cursor),
 }
@@ -99,6 +101,7 @@ pub enum Response {
     Trace(SetTrace),
     Chains(Vec<Chain>),
     Assistance(Box<Assistance>),
+    Graph(DependencyGraph),
     Completions(Completions),
     Hover(Option<Hover>),
     /// The request could not be answered; the text says why.
