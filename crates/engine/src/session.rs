@@ -116,7 +116,8 @@ impl Session {
             Request::Assist(request) => assist(&self.library, &self.scenario, &self.run, request),
             Request::Graph(query) => {
                 let editor = utf16::Editor::of(&self.scenario, self.step(query.step)?);
-                let mut graph = planscope_explain::dependency_graph(&self.run, &query).ok_or_else(|| gone("graph"))?;
+                let mut graph =
+                    planscope_explain::dependency_graph(&self.run, &query).ok_or_else(|| gone("graph"))?;
                 graph.nodes.iter_mut().for_each(|node| editor.range(&mut node.range));
                 Response::Graph(graph)
             }

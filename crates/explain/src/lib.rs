@@ -24,7 +24,9 @@ pub use changes::{Comparing, compare_values, output_tree, resource_tree};
 pub use findings::{Diagnosis, Remedy, diagnoses, findings};
 pub use graph::dependency_graph;
 pub use labels::labels;
-pub use leaves::{described, last_name, leaves, Difference, differ_only_in_blanks, differences, extended, is_blank};
+pub use leaves::{
+    Difference, described, differ_only_in_blanks, differences, extended, is_blank, last_name, leaves,
+};
 pub use pairing::compare_elements;
 pub use secrets::concealed;
 pub use sets::set_links;

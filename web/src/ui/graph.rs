@@ -23,7 +23,9 @@ pub fn graph(state: &State, page: &Page) -> Html {
         step.diagnostics.iter().any(|error| error.summary.starts_with("Cycle")).then(|| (run.clone(), index))
     });
     match stopped.or_else(|| state.shown().map(|shown| (shown.run, shown.index))) {
-        Some((run, step)) => html! { <Graph page={page.clone()} {run} {step} around={state.view.node.clone()} /> },
+        Some((run, step)) => {
+            html! { <Graph page={page.clone()} {run} {step} around={state.view.node.clone()} /> }
+        }
         None => hint("Nothing to show until there is a plan."),
     }
 }
@@ -38,8 +40,14 @@ struct Props {
 
 #[component]
 fn Graph(Props { page, run, step, around }: &Props) -> Html {
-    let (with_values, only_unknowns, search) = (use_state(|| None), use_state(|| false), use_state(String::new));
-    let query = GraphQuery { step: *step, around: around.clone(), with_values: *with_values, only_unknowns: *only_unknowns };
+    let (with_values, only_unknowns, search) =
+        (use_state(|| None), use_state(|| false), use_state(String::new));
+    let query = GraphQuery {
+        step: *step,
+        around: around.clone(),
+        with_values: *with_values,
+        only_unknowns: *only_unknowns,
+    };
     let answer = use_answer(page, run, Some(Request::Graph(query)));
     let Some(Response::Graph(graph)) = answer.as_deref() else { return no_answer(answer.as_deref()) };
 
@@ -53,7 +61,8 @@ fn Graph(Props { page, run, step, around }: &Props) -> Html {
     };
     let wanted = search.trim();
     let matches = graph.addresses.iter().filter(|address| !wanted.is_empty() && address.contains(wanted));
-    let matches: Vec<_> = matches.take(MAX_MATCHES).map(|address| button("mini", address, choose(Some(address)))).collect();
+    let matches: Vec<_> =
+        matches.take(MAX_MATCHES).map(|address| button("mini", address, choose(Some(address)))).collect();
     let (set_values, has_values) = (with_values.setter(), graph.with_values);
     let (set_unknowns, is_only_unknowns) = (only_unknowns.setter(), *only_unknowns);
     let centre = graph.nodes.iter().position(|node| Some(&node.address) == around.as_ref());
@@ -85,7 +94,11 @@ fn Graph(Props { page, run, step, around }: &Props) -> Html {
 }
 
 /// The chosen node's edges in words.
-fn connections(graph: &DependencyGraph, centre: usize, choose: &dyn Fn(Option<&String>) -> Callback<MouseEvent>) -> Html {
+fn connections(
+    graph: &DependencyGraph,
+    centre: usize,
+    choose: &dyn Fn(Option<&String>) -> Callback<MouseEvent>,
+) -> Html {
     let list = |title: &str, other_end: &dyn Fn(&GraphEdge) -> Option<usize>| {
         let item = |edge: &GraphEdge| {
             let address = &graph.nodes[other_end(edge)?].address;
@@ -94,7 +107,9 @@ fn connections(graph: &DependencyGraph, centre: usize, choose: &dyn Fn(Option<&S
                 (None, Flow::Order) => "for the order only".to_owned(),
                 (None, _) => String::new(),
             };
-            Some(html! { <li>{ button("link", address, choose(Some(address))) }{ " " }<span class="hint">{ prose(&remark) }</span></li> })
+            Some(
+                html! { <li>{ button("link", address, choose(Some(address))) }{ " " }<span class="hint">{ prose(&remark) }</span></li> },
+            )
         };
         let items: Vec<_> = graph.edges.iter().filter_map(item).collect();
         let rest = items.len().saturating_sub(MAX_LISTED);

@@ -41,8 +41,11 @@ fn graph(text: &str, query: GraphQuery) -> DependencyGraph {
 
 fn edges(graph: &DependencyGraph) -> Vec<String> {
     let name = |index: usize| graph.nodes[index].address.replace("terraform_data.", "");
-    let mut edges: Vec<_> =
-        graph.edges.iter().map(|edge| format!("{} {:?} {}", name(edge.from), edge.flow, name(edge.to))).collect();
+    let mut edges: Vec<_> = graph
+        .edges
+        .iter()
+        .map(|edge| format!("{} {:?} {}", name(edge.from), edge.flow, name(edge.to)))
+        .collect();
     edges.sort();
     edges
 }
@@ -89,7 +92,8 @@ resource "terraform_data" "last" {
 }
 "#;
     let app = "variable \"id\" {}\nresource \"terraform_data\" \"inner\" {\n  input = var.id\n}\n";
-    let (mut session, _) = run(planscope_scenario::Scenario::from_files([("main.tf", root), ("app/main.tf", app)]));
+    let (mut session, _) =
+        run(planscope_scenario::Scenario::from_files([("main.tf", root), ("app/main.tf", app)]));
     let Response::Graph(graph) = ask(&mut session, &Request::Graph(plan())) else { panic!() };
     let expected = [
         "gate Order module.app",
@@ -112,7 +116,12 @@ fn a_cycle_has_a_graph_though_it_has_no_plan() {
 fn a_huge_graph_is_cut_but_any_part_can_be_reached() {
     let mut text = "resource \"terraform_data\" \"r0\" {}\n".to_owned();
     for index in 1..1000 {
-        writeln!(text, "resource \"terraform_data\" \"r{index}\" {{ input = terraform_data.r{}.id }}", index / 2).unwrap();
+        writeln!(
+            text,
+            "resource \"terraform_data\" \"r{index}\" {{ input = terraform_data.r{}.id }}",
+            index / 2
+        )
+        .unwrap();
     }
     let whole = graph(&text, plan());
     assert_eq!((whole.nodes.len(), whole.omitted, whole.addresses.len()), (800, 200, 1000));

@@ -21,11 +21,19 @@ fn summary(node: &ChangeNode) -> &str {
 fn removed_and_added_elements_read_as_what_changed() {
     use ChangeAction::{Create, Delete};
     let origin = origins(edited_header());
-    assert_eq!(origin.children.iter().map(|node| node.action).collect::<Vec<_>>(), [Delete, Delete, Create, Create]);
+    assert_eq!(
+        origin.children.iter().map(|node| node.action).collect::<Vec<_>>(),
+        [Delete, Delete, Create, Create]
+    );
     assert_eq!(summary(&origin), "1 changed: `value`; 1 unchanged, shown only because `\"\"` became `null`");
-    let elements = origin.readable_children().iter().map(|node| (node.label.as_deref().unwrap(), node.is_noise));
-    assert_eq!(elements.collect::<Vec<_>>(), [("origin_id = \"images\"", false), ("origin_id = \"pages\"", true)]);
-    let header = origin.readable_children()[0].children.iter().find(|node| node.name == "custom_header").unwrap();
+    let elements =
+        origin.readable_children().iter().map(|node| (node.label.as_deref().unwrap(), node.is_noise));
+    assert_eq!(
+        elements.collect::<Vec<_>>(),
+        [("origin_id = \"images\"", false), ("origin_id = \"pages\"", true)]
+    );
+    let header =
+        origin.readable_children()[0].children.iter().find(|node| node.name == "custom_header").unwrap();
     assert_eq!(summary(header), "1 changed: `value`");
 }
 
@@ -50,7 +58,8 @@ fn values_without_a_schema_are_paired_too() {
     let empty = || Value::string("");
     let olds = || vec![rule("a", 1, empty()), rule("b", 2, empty()), rule("c", 3, empty())];
     let news = || vec![rule("b", 5, Value::NULL), rule("a", 1, Value::NULL), rule("d", 4, Value::NULL)];
-    let expected = "1 changed: `port`; 1 added; 1 removed; 1 unchanged, shown only because `\"\"` became `null`";
+    let expected =
+        "1 changed: `port`; 1 added; 1 removed; 1 unchanged, shown only because `\"\"` became `null`";
     assert_eq!(summary(&pasted(olds(), news(), SDK)), expected);
     assert!(!summary(&pasted(olds(), news(), Comparing::default())).contains("unchanged"));
     let replace_paths = &[Path(vec![Step::Attribute("rule".into())])];
@@ -61,13 +70,19 @@ fn values_without_a_schema_are_paired_too() {
 fn what_cannot_be_seen_is_never_noise() {
     let secret = || Value::string("hunter2").marked(Marks::SENSITIVE);
     let with = |blank: Value, other: Value| {
-        vec![rule("a", 1, Value::NULL), Value::object([("name", Value::string("b")), ("blank", blank), ("other", other)])]
+        vec![
+            rule("a", 1, Value::NULL),
+            Value::object([("name", Value::string("b")), ("blank", blank), ("other", other)]),
+        ]
     };
     let noise = |before, after| pasted(with(Value::string(""), before), with(Value::NULL, after), SDK);
     assert!(noise(Value::number(1), Value::number(1)).is_noise);
-    for (before, after) in
-        [(secret(), secret()), (hidden(1), hidden(1)), (hidden(1), hidden(2)), (Value::string(""), Value::dynamic())]
-    {
+    for (before, after) in [
+        (secret(), secret()),
+        (hidden(1), hidden(1)),
+        (hidden(1), hidden(2)),
+        (Value::string(""), Value::dynamic()),
+    ] {
         let node = noise(before, after);
         assert!(!node.is_noise && summary(&node).starts_with("1 may change"), "{node:?}");
         assert!(!format!("{node:?}").contains("hunter2"));

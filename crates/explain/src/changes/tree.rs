@@ -35,8 +35,12 @@ impl Position<'_> {
                 (NodeKind::Json, vec![Self { viewer: self.viewer, ..Self::default() }.node(inner)], None)
             }
             // Without a schema, null counts as a kind of value of its own.
-            Shape::Retyped { after, .. } if diff.before.is_none() && self.is_schemaless => return self.node(after),
-            Shape::Retyped { before, .. } if diff.after.is_none() && self.is_schemaless => return self.node(before),
+            Shape::Retyped { after, .. } if diff.before.is_none() && self.is_schemaless => {
+                return self.node(after);
+            }
+            Shape::Retyped { before, .. } if diff.after.is_none() && self.is_schemaless => {
+                return self.node(before);
+            }
             Shape::Retyped { before, after } => {
                 let untraced = Self { path: None, ..self.clone() };
                 (NodeKind::List, vec![untraced.node(before), self.node(after)], None)

@@ -18,7 +18,12 @@ pub fn edges(step: &Step) -> Vec<GraphEdge> {
         if matches!(node.kind, NodeKind::Validation(..)) {
             continue;
         }
-        let order = |from: NodeId| GraphEdge { from: variable_for(graph, from), to, flow: Flow::Order, reference: None };
+        let order = |from: NodeId| GraphEdge {
+            from: variable_for(graph, from),
+            to,
+            flow: Flow::Order,
+            reference: None,
+        };
         let (sites, written) = scope(step, to);
         for (traversal, from) in &node.references {
             let unknown = written.iter().find(|expr| encloses(expr.span, traversal.span));
@@ -51,7 +56,9 @@ fn close_modules(graph: &Graph, edges: &mut Vec<GraphEdge>) {
     let mut closes = graph.closure(needed.collect::<Vec<_>>(), |id| !is_close(&id));
     closes.retain(is_close);
     for to in closes {
-        let is_part = |id: &NodeId| is_close(id) || matches!(graph.nodes[*id].kind, NodeKind::Resource(_) | NodeKind::Output(_));
+        let is_part = |id: &NodeId| {
+            is_close(id) || matches!(graph.nodes[*id].kind, NodeKind::Resource(_) | NodeKind::Output(_))
+        };
         let parts = graph.nodes[to].needs.iter().copied().filter(is_part);
         edges.extend(parts.map(|from| GraphEdge { from, to, flow: Flow::Order, reference: None }));
     }
@@ -77,7 +84,8 @@ fn scope(step: &Step, id: NodeId) -> (Vec<Site<'_>>, Vec<Expr>) {
     for site in sites {
         match (repetition(&node.kind), site.keys_of(id)) {
             (Some(repetition), keys @ [_, ..]) => {
-                instances.extend(keys.iter().take(SAMPLED_INSTANCES).map(|key| site.instance(repetition, key)));
+                instances
+                    .extend(keys.iter().take(SAMPLED_INSTANCES).map(|key| site.instance(repetition, key)));
             }
             _ => instances.push(site),
         }
@@ -89,7 +97,8 @@ fn scope(step: &Step, id: NodeId) -> (Vec<Site<'_>>, Vec<Expr>) {
 /// unknown. `web[count.index].name` is known though `web` is not.
 fn unknown_reference(sites: &[Site], expr: &Expr, span: Span) -> Option<Span> {
     let nesting = around(expr, span);
-    let is_access = |expr: &&Expr| expr.span.start == span.start && matches!(*expr.kind, ExprKind::Access { .. });
+    let is_access =
+        |expr: &&Expr| expr.span.start == span.start && matches!(*expr.kind, ExprKind::Access { .. });
     let reference = nesting.iter().find(is_access).or(nesting.last())?;
     // A key that a loop binds has no value here, and the whole expression decides instead.
     let value = |site: &Site| site.value(reference).or_else(|| site.value(expr));

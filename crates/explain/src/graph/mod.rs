@@ -30,7 +30,8 @@ pub fn dependency_graph(run: &Run, query: &GraphQuery) -> Option<DependencyGraph
         *instances += 1;
     }
     let applied = run.steps.get(index + 1).filter(|next| next.kind == StepKind::Apply);
-    let errors = [step].into_iter().chain(applied).flat_map(|step| &step.diagnostics).filter(|it| it.is_error());
+    let errors =
+        [step].into_iter().chain(applied).flat_map(|step| &step.diagnostics).filter(|it| it.is_error());
     let errors: std::collections::BTreeSet<Span> = errors.filter_map(|error| error.span).collect();
 
     let node = |id: NodeId| {
@@ -60,7 +61,9 @@ fn span(kind: &NodeKind) -> Option<Span> {
         NodeKind::Variable(_, Some(argument)) => argument.span,
         NodeKind::Variable(variable, None) | NodeKind::Validation(variable, _) => variable.span,
         NodeKind::Local(local) => local.span.to(local.expr.span),
-        NodeKind::Output(output) if output.span.file == output.value.span.file => output.span.to(output.value.span),
+        NodeKind::Output(output) if output.span.file == output.value.span.file => {
+            output.span.to(output.value.span)
+        }
         NodeKind::Output(output) => output.span,
         NodeKind::Expand(call) | NodeKind::Close(call) => call.span.to(call.body.span),
         NodeKind::Resource(resource) => resource.declaration.span.to(resource.declaration.body.span),

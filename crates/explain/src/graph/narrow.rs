@@ -13,16 +13,23 @@ const MOST_EDGES: usize = 2400;
 const MOST_NEIGHBOURS: usize = 60;
 
 /// The edges go by the positions in `nodes`, where those that are never shown are missing.
-pub fn narrowed(nodes: Vec<Option<GraphNode>>, mut edges: Vec<GraphEdge>, query: &GraphQuery) -> DependencyGraph {
+pub fn narrowed(
+    nodes: Vec<Option<GraphNode>>,
+    mut edges: Vec<GraphEdge>,
+    query: &GraphQuery,
+) -> DependencyGraph {
     let addresses: Vec<_> = nodes.iter().flatten().map(|node| node.address.clone()).collect();
-    let centre = nodes.iter().position(|node| node.as_ref().is_some_and(|node| Some(&node.address) == query.around.as_ref()));
+    let centre = nodes
+        .iter()
+        .position(|node| node.as_ref().is_some_and(|node| Some(&node.address) == query.around.as_ref()));
     edges.retain(|edge| edge.from != edge.to && (!query.only_unknowns || edge.flow == Flow::Unknown));
     let mut kept = match centre {
         Some(centre) => neighbours(nodes.len(), &edges, centre),
         None => (0..nodes.len()).filter(|id| nodes[*id].is_some()).collect(),
     };
     let with_values = query.with_values.unwrap_or(kept.len() <= MOST_NODES_WITH_VALUES);
-    let is_passed = |id: usize| !with_values && Some(id) != centre && nodes[id].as_ref().is_none_or(|node| node.is_value);
+    let is_passed =
+        |id: usize| !with_values && Some(id) != centre && nodes[id].as_ref().is_none_or(|node| node.is_value);
     let edges = bridged(nodes.len(), &edges, &is_passed);
 
     let mut degrees = vec![0_usize; nodes.len()];
@@ -34,9 +41,13 @@ pub fn narrowed(nodes: Vec<Option<GraphNode>>, mut edges: Vec<GraphEdge>, query:
     kept.truncate(if centre.is_some() { MOST_NEIGHBOURS } else { MOST_NODES });
 
     let positions: FxHashMap<usize, usize> = kept.iter().copied().zip(0..).collect();
-    let moved = |edge: GraphEdge| Some(GraphEdge { from: *positions.get(&edge.from)?, to: *positions.get(&edge.to)?, ..edge });
+    let moved = |edge: GraphEdge| {
+        Some(GraphEdge { from: *positions.get(&edge.from)?, to: *positions.get(&edge.to)?, ..edge })
+    };
     let mut edges: Vec<_> = edges.into_iter().filter_map(moved).collect();
-    if let Some(cut) = edges.iter().map(|edge| edge.from.max(edge.to)).filter(|_| edges.len() > MOST_EDGES).max() {
+    if let Some(cut) =
+        edges.iter().map(|edge| edge.from.max(edge.to)).filter(|_| edges.len() > MOST_EDGES).max()
+    {
         // Whole nodes go, so that none is drawn without some of its edges.
         edges.sort_by_key(|edge| edge.from.max(edge.to));
         let end = edges.get(MOST_EDGES).map_or(cut, |edge| edge.from.max(edge.to));
@@ -76,7 +87,8 @@ fn bridged(count: usize, edges: &[GraphEdge], is_passed: &dyn Fn(usize) -> bool)
     let mut all = vec![];
     for from in (0..count).filter(|id| !is_passed(*id)) {
         let mut best: BTreeMap<usize, (Flow, &Option<String>)> = BTreeMap::new();
-        let mut ways: Vec<_> = outgoing[from].iter().map(|edge| (edge.to, edge.flow, &edge.reference)).collect();
+        let mut ways: Vec<_> =
+            outgoing[from].iter().map(|edge| (edge.to, edge.flow, &edge.reference)).collect();
         while let Some((to, flow, reference)) = ways.pop() {
             if best.get(&to).is_none_or(|(known, _)| flow > *known) {
                 best.insert(to, (flow, reference));

@@ -209,10 +209,12 @@ impl Story<'_> {
 /// The leaves that break the plan's promise may be ones that stay as the state has them. They are shown too.
 fn show_kept_leaves(final_plan: &mut Scene, check: &Scene) {
     let broken = check.groups.iter().filter(|group| !group.is_match && group.is_pair());
-    let broken: rustc_hash::FxHashMap<_, _> = broken.map(|group| (group.news[0], &group.differences)).collect();
+    let broken: rustc_hash::FxHashMap<_, _> =
+        broken.map(|group| (group.news[0], &group.differences)).collect();
     for group in final_plan.groups.iter_mut().filter(|group| group.is_pair()) {
         let leaves = broken.get(&group.news[0]).into_iter().copied().flatten();
-        let kept = leaves.filter(|leaf| !leaf.is_resolution() && group.differences.iter().all(|it| it.path != leaf.path));
+        let kept = leaves
+            .filter(|leaf| !leaf.is_resolution() && group.differences.iter().all(|it| it.path != leaf.path));
         let kept: Vec<_> = kept.map(|leaf| Difference { from: leaf.to.clone(), ..leaf.clone() }).collect();
         group.differences.splice(..0, kept);
     }

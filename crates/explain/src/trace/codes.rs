@@ -95,7 +95,7 @@ impl Story<'_> {
             return Some(scene.quiet("There are no old codes to compare with, so every element is new."));
         }
         let mut scene = self.pairs(Kind::Diff, (Moment::Prior, Moment::Proposed), Judge::Codes, DIFF);
-self.keep_real_differences(&mut scene);
+        self.keep_real_differences(&mut scene);
         let (new, gone) = (scene.news(|group| !group.is_match), scene.olds(|group| !group.is_match));
         let (at, cause) = match (new.first(), gone.first()) {
             (Some(at), _) if new.len() == 1 => {
@@ -111,9 +111,9 @@ self.keep_real_differences(&mut scene);
             (None, None) => {
                 let start = "The codes are those of the state, so the provider sees no change";
                 return Some(match scene.difference(|_| true) {
-                    Some((at, Change { name, .. })) => {
-                        scene.says(format!("{start}, although {name} differs in {}.", self.named(&[at]))).about(at)
-                    }
+                    Some((at, Change { name, .. })) => scene
+                        .says(format!("{start}, although {name} differs in {}.", self.named(&[at])))
+                        .about(at),
                     None => scene.says(format!("{start}.")),
                 });
             }
@@ -138,8 +138,10 @@ self.keep_real_differences(&mut scene);
         let planned = self.set.counterparts(Moment::Proposed, Moment::Planned);
         for group in scene.groups.iter_mut().filter(|group| !group.differences.is_empty()) {
             let prior = &self.elements(Moment::Prior)[group.olds[0]];
-            let planned = planned[group.news[0]].map(|at| differences(prior, &self.elements(Moment::Planned)[at]));
-            let is_planned = |leaf: &Difference| planned.iter().flatten().any(|it| it.path == leaf.path && !it.is_blank());
+            let planned =
+                planned[group.news[0]].map(|at| differences(prior, &self.elements(Moment::Planned)[at]));
+            let is_planned =
+                |leaf: &Difference| planned.iter().flatten().any(|it| it.path == leaf.path && !it.is_blank());
             let is_unset = |leaf: &Difference| leaf.to.as_ref().is_some_and(Value::is_null);
             group.differences.retain(|leaf| !leaf.is_blank() && (!is_unset(leaf) || is_planned(leaf)));
         }

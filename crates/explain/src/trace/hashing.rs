@@ -63,8 +63,14 @@ pub fn element_hash(
     };
     // An unknown collection may leave no trace in the string, which is worth saying.
     let fields = element.value(moment).map(Value::entries).unwrap_or_default().iter();
-    let lost = fields.filter(|(name, field)| !field.is_wholly_known() && hashed.parts.iter().all(|part| part.field != *name));
-    let lost = lost.map(|(name, _)| HashPart { field: name.to_string(), note: Some(HashNote::UnknownAsEmpty), ..HashPart::default() });
+    let lost = fields.filter(|(name, field)| {
+        !field.is_wholly_known() && hashed.parts.iter().all(|part| part.field != *name)
+    });
+    let lost = lost.map(|(name, _)| HashPart {
+        field: name.to_string(),
+        note: Some(HashNote::UnknownAsEmpty),
+        ..HashPart::default()
+    });
     ElementHash { parts: hashed.parts.iter().map(part).chain(lost).collect(), code }
 }
 

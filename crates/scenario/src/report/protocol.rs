@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Assist, Assistance, Chain, ChangeNode, Choice, Completions, Contrast, Cursor, Hover, Offer, Reach,
-    Report, SchemaFacts, SetRef, SetTrace, StepKind, Timeline,
-    DependencyGraph, GraphQuery,
+    Assist, Assistance, Chain, ChangeNode, Choice, Completions, Contrast, Cursor, DependencyGraph,
+    GraphQuery, Hover, Offer, Reach, Report, SchemaFacts, SetRef, SetTrace, StepKind, Timeline,
 };
 use crate::{Link, Minimising, Scenario, ShareRequest, Shared, Version};
 

@@ -54,7 +54,11 @@ pub fn Canvas(Props { page, revision, answer, centre }: &Props) -> Html {
     let (fitted, set_zoom, size) = (frame.clone(), zoom.setter(), ready.as_ref().map(|layout| layout.size));
     let fit = Callback::from(move |_| {
         if let (Some(frame), Some((width, height))) = (fitted.cast::<Element>(), size) {
-            set_zoom.set((f64::from(frame.client_width()) / width).min(f64::from(frame.client_height()) / height).min(1.0));
+            set_zoom.set(
+                (f64::from(frame.client_width()) / width)
+                    .min(f64::from(frame.client_height()) / height)
+                    .min(1.0),
+            );
         }
     });
     let dragged = frame.clone();
@@ -88,7 +92,8 @@ pub fn Canvas(Props { page, revision, answer, centre }: &Props) -> Html {
 #[hook]
 fn use_centring(frame: &NodeRef, layout: Option<&Layout>, centre: Option<usize>, zoom: f64) {
     let leftmost = |layout: &Layout| layout.corners.iter().copied().min_by(|a, b| a.0.total_cmp(&b.0));
-    let corner = layout.and_then(|layout| centre.map_or_else(|| leftmost(layout), |at| layout.corners.get(at).copied()));
+    let corner = layout
+        .and_then(|layout| centre.map_or_else(|| leftmost(layout), |at| layout.corners.get(at).copied()));
     let (frame, last) = (frame.clone(), use_mut_ref(|| (None, zoom)));
     use_effect_with((corner, zoom), move |&(corner, zoom)| {
         let (Some(frame), Some((x, y))) = (frame.cast::<Element>(), corner) else { return };
@@ -96,7 +101,10 @@ fn use_centring(frame: &NodeRef, layout: Option<&Layout>, centre: Option<usize>,
         let (last_corner, last_zoom) = last.replace((corner, zoom));
         // Zooming in keeps what is in the middle there.
         let (x, y) = if last_corner == corner && zoom > last_zoom {
-            ((f64::from(frame.scroll_left()) + half.0) / last_zoom, (f64::from(frame.scroll_top()) + half.1) / last_zoom)
+            (
+                (f64::from(frame.scroll_left()) + half.0) / last_zoom,
+                (f64::from(frame.scroll_top()) + half.1) / last_zoom,
+            )
         } else {
             (x + f64::from(NODE_HEIGHT) * 2.0, y)
         };
@@ -104,7 +112,14 @@ fn use_centring(frame: &NodeRef, layout: Option<&Layout>, centre: Option<usize>,
     });
 }
 
-fn drawing(page: &Page, revision: usize, graph: &DependencyGraph, layout: &Layout, centre: Option<usize>, zoom: f64) -> Html {
+fn drawing(
+    page: &Page,
+    revision: usize,
+    graph: &DependencyGraph,
+    layout: &Layout,
+    centre: Option<usize>,
+    zoom: f64,
+) -> Html {
     let mut gets_unknown = vec![false; graph.nodes.len()];
     for edge in graph.edges.iter().filter(|edge| edge.flow == Flow::Unknown) {
         gets_unknown[edge.to] = true;
@@ -120,9 +135,15 @@ fn drawing(page: &Page, revision: usize, graph: &DependencyGraph, layout: &Layou
                 state.reveal(revision, range);
             }
         });
-        let class = classes!("vertex", node.is_value.then_some("plain"), gets_unknown[index].then_some("waits"), node.fails.then_some("error"));
+        let class = classes!(
+            "vertex",
+            node.is_value.then_some("plain"),
+            gets_unknown[index].then_some("waits"),
+            node.fails.then_some("error")
+        );
         let remarks = [(gets_unknown[index], ", gets an unknown"), (node.fails, ", fails")];
-        let remarks: String = remarks.into_iter().filter_map(|(is_so, words)| is_so.then_some(words)).collect();
+        let remarks: String =
+            remarks.into_iter().filter_map(|(is_so, words)| is_so.then_some(words)).collect();
         html! {
             <button {class} aria-pressed={flag(centre == Some(index))} aria-label={format!("{}{remarks}", node.address)}
                 title={node.address.clone()} style={format!("left:{left}px;top:{top}px;width:{}px", width(node))} {onclick}>
@@ -169,7 +190,12 @@ fn lines(node: &GraphNode) -> (&str, String) {
     (kind, if node.instances > 1 { format!("{name} ×{}", node.instances) } else { name.to_owned() })
 }
 
-#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, clippy::cast_precision_loss, reason = "a few hundred pixels")]
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    clippy::cast_precision_loss,
+    reason = "a few hundred pixels"
+)]
 fn width(node: &GraphNode) -> u32 {
     let (kind, name) = lines(node);
     let letters = |text: &str| text.chars().count().min(MAX_LETTERS) as f64;
