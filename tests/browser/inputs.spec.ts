@@ -49,6 +49,9 @@ test("an edited remote object shows as drift, unless refresh is off", async ({ p
   await expect(changes).toContainText("delay_seconds = 5 → 60");
   await expect(changes).toContainText("delay_seconds = 60 → 5");
 
+  await remote.fill('{ "delay_seconds": "soon" }');
+  await expect(playground.verdict).toContainText("Invalid drift");
+
   await drift.getByRole("button", { name: "Deleted" }).click();
   await expect(playground.button("Plan 1 to add")).toBeVisible();
   await (await playground.input("Options")).getByRole("checkbox", { name: "Refresh" }).uncheck();
@@ -78,6 +81,20 @@ test("a force-new switch turns an update into a replacement, and survives a relo
   await expect(await playground.view("Changes")).toContainText("forces replacement");
   await playground.button(/^Switch off/).click();
   await playground.expectStages("valid", "1 to change", "completes", "no changes");
+});
+
+test("an argument that is left out can be given a default", async ({ playground, page }) => {
+  await playground.write('resource "aws_sns_topic" "news" {}\n');
+  const changes = await playground.view("Changes");
+  await playground.button("What-ifs for aws_sns_topic.news").click();
+  const panel = page.getByRole("region", { name: "What if", exact: true });
+  const picker = panel.getByRole("combobox", { name: "Attribute" });
+  await picker.focus();
+  await picker.selectOption("display_name");
+  await expect(panel).toContainText("aws_sns_topic.display_name");
+  await expect(picker).toBeFocused();
+  await panel.getByRole("textbox", { name: "Default, as JSON" }).fill('"News"');
+  await expect(changes).toContainText('display_name = "News"');
 });
 
 test("a provider with no pack is labelled until its schema is dropped in", async ({ playground, page }) => {

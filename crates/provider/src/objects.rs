@@ -1,5 +1,6 @@
 //! Walking a value beside its schema.
 
+use ecow::{EcoString, eco_format};
 use planscope_value::{Step, Value};
 
 use crate::schema::{Block, Member, Nesting};
@@ -47,4 +48,18 @@ pub(crate) fn without_write_only(block: &Block, object: &Value) -> Value {
         }
         _ => value.clone(),
     })
+}
+
+impl Block {
+    /// The members at every depth by their dotted paths, the outer ones first, as far as `limit` allows.
+    pub fn paths(&self, limit: usize) -> Vec<(EcoString, Member<'_>)> {
+        let mut found: Vec<_> = self.members().map(|member| (member.name().clone(), member)).collect();
+        let mut next = 0;
+        while let Some((path, member)) = found.get(next).cloned().filter(|_| found.len() < limit) {
+            let inner = member.inner().into_iter().flat_map(|(_, block)| block.members());
+            found.extend(inner.map(|inner| (eco_format!("{path}.{}", inner.name()), inner)));
+            next += 1;
+        }
+        found
+    }
 }

@@ -64,6 +64,11 @@ impl Provider {
         Self::from_origin(Origin::Nowhere, &[])
     }
 
+    /// Applies what-if switches to a schema that no provider lists.
+    pub fn switch(schema: &mut ResourceSchema, tweaks: &[Tweak]) {
+        Overlay::new("", None).patch(schema, tweaks);
+    }
+
     fn from_origin(origin: Origin, tweaks: &[Tweak]) -> Self {
         let overlay = match &origin {
             Origin::Pack(pack) => Overlay::new(pack.provider(), pack.version()),
@@ -94,7 +99,8 @@ impl Provider {
     }
 
     pub(crate) fn rules(&self, schema: &ResourceSchema) -> Rc<TypeRules> {
-        self.load(schema.kind, &schema.name).map(|loaded| loaded.rules).unwrap_or_default()
+        let loaded = self.load(schema.kind, &schema.name);
+        loaded.map_or_else(|| Rc::new(TypeRules::of_unlisted(schema)), |loaded| loaded.rules)
     }
 
     pub(crate) fn overlay(&self) -> &Overlay {

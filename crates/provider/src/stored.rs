@@ -47,3 +47,12 @@ pub(crate) fn overlaid(schema: &ResourceSchema, object: &Value, json: &Json) -> 
         None => value.clone(),
     })
 }
+
+/// Why a value that the user gave for a top-level attribute or block is of no use, if one is.
+pub(crate) fn misfit(schema: &ResourceSchema, json: &Json) -> Option<String> {
+    json.as_object()?.iter().find_map(|(name, given)| {
+        let ty = schema.block.member(name)?.ty();
+        let is_lost = !given.is_null() && !ty.has_dynamic() && carried_over(given, &ty).is_null();
+        is_lost.then(|| format!("`{name}` must be of the type {ty}"))
+    })
+}

@@ -26,6 +26,7 @@ pub type PackSource<'a> = &'a dyn Fn(&str, Option<Version>) -> Option<Rc<Pack>>;
 #[derive(Default)]
 pub struct Providers {
     with_schema: BTreeMap<ProviderSource, Provider>,
+    pub tweaks: Vec<Tweak>,
     pub choices: Vec<ProviderChoice>,
     pub assumptions: Vec<Assumption>,
     /// The packs that were chosen but that the caller does not have yet.
@@ -45,7 +46,7 @@ impl Providers {
     pub fn choose(request: &Request) -> Self {
         let stored = request.state.objects.values().map(|object| &object.provider.source);
         let sources: BTreeSet<_> = request.config.providers.keys().chain(stored).collect();
-        let mut providers = Self::default();
+        let mut providers = Self { tweaks: request.tweaks.to_vec(), ..Self::default() };
         providers.with_schema.insert(ProviderSource::implied_by("terraform"), Provider::builtin());
         let used = |source: &ProviderSource| {
             let in_module = |place: &crate::config::ModuleNode| {

@@ -4,23 +4,27 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ecow::EcoString;
+use planscope_provider::Provider;
 use planscope_provider::schema::{
     Attribute, Block, NestedBlock, Nesting, Plugin, Probing, ResourceSchema, SchemaKind,
 };
+use planscope_scenario::Tweak;
 use planscope_syntax::Body;
 use planscope_value::{Type, Value};
 
 use crate::config::Resource;
 
 /// Takes every argument and block as written, and adds an `id`.
-pub fn made_up_schema(kind: SchemaKind, resource: &Resource) -> Rc<ResourceSchema> {
+pub fn made_up_schema(kind: SchemaKind, resource: &Resource, tweaks: &[Tweak]) -> Rc<ResourceSchema> {
     let mut block = block_of(std::slice::from_ref(&resource.body));
     if block.member("id").is_none() {
         let mut id = Attribute { computed: true, ..Attribute::new("id", Type::String) };
         id.facts.keeps_prior = true;
         block = Block::new(block.attributes.into_iter().chain([id]).collect(), block.blocks);
     }
-    schema(kind, &resource.name.type_name, block)
+    let mut schema = schema(kind, &resource.name.type_name, block);
+    Provider::switch(Rc::make_mut(&mut schema), tweaks);
+    schema
 }
 
 /// For an object whose block is gone.

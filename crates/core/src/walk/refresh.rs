@@ -32,6 +32,8 @@ impl Walk<'_> {
         }
         let mut refreshed = stored.clone();
         if self.revision.options.refresh && key.deposed.is_none() {
+            let problem = self.cloud.drift_problem(schema, &key.address.to_string());
+            self.report_problems(&key.address, None, problem)?;
             let configured = self.trail.providers.get(&provider)?;
             let mut read =
                 configured.read(schema, &key.address.to_string(), &stored.unmarked_deep(), self.cloud);

@@ -226,6 +226,7 @@ fn member_facts(member: Member) -> Vec<Fact> {
     };
     let replaces = match (facts.force_new, facts.probed.update) {
         (true, _) => "yes",
+        _ if facts.sometimes_forces_new() => "for some changes",
         (false, true) => "no",
         (false, false) => "not known",
     };

@@ -1,5 +1,7 @@
 //! What the page asks about one resource, to draw its what-if switches and its remote object.
 
+use std::collections::BTreeSet;
+
 use planscope_core::{Attributes, Run, Step};
 use planscope_explain::{Viewer, concealed};
 use planscope_provider::schema::{Member, Nesting};
@@ -7,8 +9,17 @@ use planscope_provider::{Side, hash_set};
 use planscope_scenario::report::{NodeKind, SchemaFacts};
 use planscope_value::{Marks, Type, Value};
 
+/// Some types have thousands. The deepest are reached from the tree of changes.
+const MOST_PATHS: usize = 400;
+
 pub fn schema_facts(run: &Run, step: &Step, address: &str, path: &str) -> Option<SchemaFacts> {
     let change = step.plan.as_ref()?.changes.iter().find(|change| change.address.to_string() == address)?;
+    let paths = change.schema.block.paths(MOST_PATHS).into_iter().map(|(path, _)| path.to_string());
+    let paths: BTreeSet<_> = paths.chain((!path.is_empty()).then(|| path.to_owned())).collect();
+    let paths = paths.into_iter().collect();
+    if path.is_empty() {
+        return Some(SchemaFacts { paths, ..SchemaFacts::default() });
+    }
     let names: Vec<_> = path.split('.').collect();
     let (last, parents) = names.split_last()?;
     let holder =
@@ -34,12 +45,13 @@ pub fn schema_facts(run: &Run, step: &Step, address: &str, path: &str) -> Option
         force_new: member.facts().force_new,
         default: member.facts().default.as_ref().map(|default| Viewer { run, step }.shown(default)),
         fields: fields.collect(),
+        paths,
         hashed: inner.map_or_else(Vec::new, |block| {
             let element = sample(block.implied_type(), SAMPLE_DEPTH);
             let hashed = hash_set(&change.schema, &names, &Value::set(element.ty(), [element]), Side::State);
             let parts =
                 hashed.into_iter().flat_map(|hashed| hashed.elements).flat_map(|element| element.parts);
-            let taken: std::collections::BTreeSet<_> = parts.map(|part| part.field.to_string()).collect();
+            let taken: BTreeSet<_> = parts.map(|part| part.field.to_string()).collect();
             taken.into_iter().filter(|field| !field.is_empty()).collect()
         }),
     })

@@ -134,6 +134,11 @@ resource "aws_ecs_service" {
   }
   duplicate_error = "creating ECS Service (${name}): InvalidParameterException: Creation of service was not idempotent."
   unread          = ["force_delete force_new_deployment sigint_rollback"]
+
+  returns "task_definition" {
+    value = sent == "" || strcontains(reverse(split("/", sent))[0], ":") ? sent : "${sent}:1"
+    why   = "ECS accepts a task definition's family alone, and returns it with the revision. Use its arn."
+  }
 }
 
 resource "aws_ecr_repository" {
@@ -186,6 +191,11 @@ resource "aws_eks_node_group" {
   }
   duplicate_error = "creating EKS Node Group (${id}): ResourceInUseException: NodeGroup already exists"
   unread          = ["force_update_version"]
+
+  returns "launch_template.version" {
+    value = startswith(sent, "$") ? "1" : sent
+    why   = "EKS accepts $Latest and $Default, and returns the version's number. Use the template's latest_version."
+  }
 }
 
 resource "aws_eks_addon" {

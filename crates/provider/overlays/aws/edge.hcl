@@ -96,6 +96,16 @@ resource "aws_cloudfront_distribution" {
     continuous_deployment_policy_id      = ""
   }
   unread = ["comment"]
+
+  returns "viewer_certificate.minimum_protocol_version" {
+    value = [for each in viewer_certificate : each.cloudfront_default_certificate && each.acm_certificate_arn == "" && each.iam_certificate_id == ""][0] ? "TLSv1" : sent
+    why   = "With its default certificate, CloudFront sets the minimum protocol version to TLSv1, whatever it is sent."
+  }
+
+  returns "origin.s3_origin_config" {
+    value = [for each in sent : each if each.origin_access_identity != ""]
+    why   = "The provider reads no s3_origin_config back if its identity is empty. Leave the block out."
+  }
 }
 
 resource "aws_cloudfront_origin_access_control" "aws_cloudfront_origin_access_identity" {

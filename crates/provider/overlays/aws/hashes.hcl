@@ -20,13 +20,12 @@ resource "aws_elasticache_parameter_group" {
 }
 
 # Later versions share one helper, which writes the dash first.
-resource "aws_route53_zone" "aws_elasticache_parameter_group" "aws_dynamodb_table" "aws_secretsmanager_secret" {
+resource "aws_route53_zone" "aws_elasticache_parameter_group" "aws_dynamodb_table" {
   since = "6.0.0"
   hash = {
     vpc                               = ["-${vpc_id}"]
     parameter                         = ["-${name}", "-${value}"]
     "attribute local_secondary_index" = ["-${name}"]
-    replica                           = ["-${kms_key_id}", "-${region}"]
   }
 }
 

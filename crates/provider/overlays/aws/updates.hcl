@@ -34,6 +34,11 @@ resource "aws_lb" "aws_alb" {
 }
 
 resource "aws_lb" "aws_alb" {
+  until      = "5.0.0"
+  replace_if = { subnets = load_balancer_type == "network" }
+}
+
+resource "aws_lb" "aws_alb" {
   since = "5.30.0"
   plan  = { subnet_mapping = changed("subnets") ? unknown() : null, subnets = changed("subnet_mapping") ? unknown() : null }
 }
@@ -113,7 +118,8 @@ resource "aws_s3_bucket_acl" {
 }
 
 resource "aws_dynamodb_table" {
-  same = { table_class = old == "" && new == "STANDARD" }
+  default = { billing_mode = "PROVISIONED" }
+  same    = { table_class = old == "" && new == "STANDARD" }
 }
 
 resource "aws_docdb_cluster" {
@@ -152,4 +158,26 @@ resource "aws_cloudwatch_log_account_policy" {
 
 resource "aws_kms_grant" {
   same = { constraints = false }
+}
+
+resource "aws_instance" {
+  since = "6.0.0"
+  # Version 5 stored a digest, which the first refresh turns into the text.
+  same = { user_data = old == sha1(new) }
+}
+
+resource "*" {
+  since = "6.0.0"
+
+  returns "region" {
+    value = sent == "" && written.region == null ? local.region : sent
+    why   = "A refresh gives a region to an object that an earlier version of the provider stored without one."
+  }
+}
+
+resource "*" {
+  returns "tags_all" {
+    value = merge(sent, own_tags(tags, false))
+    why   = "AWS keeps one set of tags, so tags_all has whatever tags has."
+  }
 }

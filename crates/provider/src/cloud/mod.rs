@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_scenario::Drift;
-use planscope_value::Value;
+use planscope_value::{Path, Value};
 use serde_json::Value as Json;
 
 use crate::schema::ResourceSchema;
@@ -17,7 +17,7 @@ use crate::sdk::fingerprint;
 use crate::{Problem, stored};
 pub(crate) use dice::{Dice, HEX_DIGITS};
 pub(crate) use fill::Filler;
-pub(crate) use reply::{as_returned, with_unset_as_zero};
+pub(crate) use reply::{as_returned, with_computed_collections, with_unset_as_zero};
 
 /// The remote objects of all providers. One that it has never seen is taken to exist as the state has it.
 #[derive(Clone, Debug, Default)]
@@ -71,6 +71,17 @@ impl Cloud {
         };
         self.drift.entry(address.into()).or_default().push(edit);
         Ok(())
+    }
+
+    /// What is wrong with the edits to the object at `address`, now that its schema is known.
+    pub fn drift_problem(&self, schema: &ResourceSchema, address: &str) -> Option<Problem> {
+        let why = self.drift.get(address)?.iter().flatten().find_map(|edit| {
+            let stranger = edit.as_object()?.keys().find(|name| schema.block.member(name).is_none());
+            let stranger = stranger.map(|name| format!("{} has no attribute `{name}`", schema.name));
+            stranger.or_else(|| stored::misfit(schema, edit))
+        })?;
+        let detail = format!("The change to {address} can't be used: {why}.");
+        Some(Problem::error("Invalid drift", detail, Path::default()))
     }
 
     /// The ids, names and other strings that no real API gave. None of them is sensitive.

@@ -1,7 +1,7 @@
 //! Data sources and ephemeral resources.
 
 use planscope_scenario::Files;
-use planscope_value::Value;
+use planscope_value::{Path, Value};
 use serde_json::Value as Json;
 
 use super::{Configured, result};
@@ -32,6 +32,10 @@ impl Configured {
     ) -> Result<Reading, Problem> {
         if self.provider.is_builtin() {
             return Ok(terraform::remote_state(config, given, files));
+        }
+        if let Some(why) = given.and_then(|given| stored::misfit(schema, given)) {
+            let detail = format!("The JSON given for this data source can't be used: {why}.");
+            return Err(Problem::error("Invalid stand-in value", detail, Path::default()));
         }
         let rules = self.provider.rules(schema);
         let nothing = Value::null(schema.block.implied_type().clone());

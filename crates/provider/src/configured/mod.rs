@@ -7,7 +7,7 @@ use planscope_scenario::Terraform;
 use planscope_value::{Number, Path, Value};
 
 use crate::builtin::terraform;
-use crate::cloud::{Dice, Filler, Identity, Listing, as_returned, with_unset_as_zero};
+use crate::cloud::{Dice, Filler, Identity, Listing, as_returned, with_computed_collections, with_unset_as_zero};
 use crate::objects::map_members;
 use crate::overlay::{Context, TypeRules};
 use crate::request::{Request, errors, refusal};
@@ -51,6 +51,9 @@ impl Configured {
         };
         let reply = reply(&request, &remote);
         match schema.plugin {
+            Plugin::Sdk if self.has_api() => {
+                sdk::refreshed(&schema.block, &with_computed_collections(&schema.block, &reply), prior)
+            }
             Plugin::Sdk => sdk::refreshed(&schema.block, &reply, prior),
             Plugin::Framework => reply,
         }

@@ -64,6 +64,11 @@ impl Facts {
         Rc::make_mut(self.overlay.get_or_insert_default())
     }
 
+    /// Whether some changes replace the object, though not all do.
+    pub fn sometimes_forces_new(&self) -> bool {
+        self.rule(|rules| &rules.replace_if).is_some()
+    }
+
     /// A sentence on how the simulated API may return this value differently from how it was sent.
     pub fn api_note(&self) -> Option<&str> {
         self.rule(|rules| &rules.returns).map(|returns| returns.why.as_str())
@@ -71,6 +76,13 @@ impl Facts {
 }
 
 impl TypeRules {
+    /// For a schema that only switches have changed.
+    pub fn of_unlisted(schema: &ResourceSchema) -> Self {
+        let members = schema.block.paths(usize::MAX).into_iter();
+        let returned = members.filter(|(_, member)| member.facts().api_note().is_some());
+        Self { returned: returned.map(|(path, _)| path).collect(), ..Self::default() }
+    }
+
     /// Takes in one section of an overlay. Rules for members that the schema lacks are passed over.
     pub(super) fn add(&mut self, schema: &mut ResourceSchema, section: &Content) {
         for attribute in &section.attributes {

@@ -108,3 +108,51 @@ fn an_imported_object_is_taken_to_be_as_configured() {
     let text = format!("import {{\nto = aws_cloudwatch_log_group.g\nid = \"logs\"\n}}\n{GROUP}");
     check(&scenario(&["", &text]), &[]);
 }
+
+#[test]
+fn drift_in_the_tags_shows_in_all_tags_too() {
+    let mut scenario = scenario(&[GROUP, GROUP]);
+    let drift = Drift::Changed(r#"{"tags": {"by": "hand"}}"#.into());
+    scenario.revisions[1].drift.insert("aws_cloudwatch_log_group.g".into(), drift);
+    check(&scenario, &["edit-plan: update aws_cloudwatch_log_group.g tags tags_all"]);
+}
+
+#[test]
+fn drift_or_a_stand_in_that_does_not_fit_is_refused() {
+    for edit in [r#"{"retention_in_days": "long"}"#, r#"{"retention": 30}"#] {
+        let mut scenario = scenario(&[GROUP, GROUP]);
+        scenario.revisions[1].drift.insert("aws_cloudwatch_log_group.g".into(), Drift::Changed(edit.into()));
+        check(&scenario, &["edit-plan: Invalid drift"]);
+    }
+    let mut scenario = scenario(&[r#"data "aws_availability_zones" "z" {}"#]);
+    scenario.data.insert("data.aws_availability_zones.z".into(), r#"{"names": "eu-west-1a"}"#.into());
+    check(&scenario, &["plan: Invalid stand-in value"]);
+}
+
+#[test]
+fn a_name_that_the_api_resolves_never_settles() {
+    let service = |definition| format!("resource \"aws_ecs_service\" \"s\" {{\nname = \"s\"\ntask_definition = {definition:?}\n}}");
+    check(&scenario(&[&service("web")]), &["replan: update aws_ecs_service.s task_definition"]);
+    check(&scenario(&[&service("web:3")]), &[]);
+
+    let nodes = |version| {
+        format!(
+            r#"resource "aws_eks_node_group" "n" {{
+                cluster_name  = "c"
+                node_role_arn = "arn:aws:iam::123456789012:role/r"
+                subnet_ids    = ["subnet-1"]
+                scaling_config {{
+                    desired_size = 1
+                    max_size     = 1
+                    min_size     = 1
+                }}
+                launch_template {{
+                    name    = "nodes"
+                    version = "{version}"
+                }}
+            }}"#
+        )
+    };
+    check(&scenario(&[&nodes("$Latest")]), &["replan: update aws_eks_node_group.n launch_template"]);
+    check(&scenario(&[&nodes("2")]), &[]);
+}

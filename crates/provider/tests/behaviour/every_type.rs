@@ -40,6 +40,8 @@ fn sample(member: Member, ty: &Type, variant: usize) -> Value {
             Value::object(fields.iter().map(|(name, ty)| (name.clone(), sample(member, ty, variant))))
         }
         _ if member.name().ends_with("kms_key_id") => "arn:aws:kms:us-east-1:123456789012:key/one".into(),
+        _ if member.name() == "task_definition" => "web:1".into(),
+        _ if member.name() == "minimum_protocol_version" => "TLSv1".into(),
         _ => allowed
             .next()
             .map_or_else(|| Value::string(format!("v{variant}")), |value| Value::string(value.clone())),

@@ -7,5 +7,6 @@ mod every_type;
 mod hashes;
 mod plugins;
 mod support;
+mod upgrades;
 mod utilities;
 mod what_if;

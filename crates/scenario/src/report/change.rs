@@ -137,6 +137,8 @@ pub struct SchemaFacts {
     pub fields: Vec<String>,
     /// Those of them that a set's hash takes.
     pub hashed: Vec<String>,
+    /// The paths of the resource's other attributes and blocks too. For the empty path, nothing else is given.
+    pub paths: Vec<String>,
 }
 
 /// A value as the user may see it.

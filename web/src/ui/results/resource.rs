@@ -8,6 +8,7 @@ use super::changes::Cursor;
 use super::notes::assumption_label;
 use super::tree::{Folds, InRun, Tree, sign};
 use super::why::Why;
+use super::what_if;
 use crate::state::{Input, Page, ShownStep};
 use crate::ui::answer::{no_answer, use_answer};
 use crate::ui::inputs::can_drift;
@@ -65,7 +66,7 @@ pub fn Resource(props: &Props) -> Html {
                     <button class="mini" aria-expanded={flag(asks_why)} aria-label={format!("Why {}?", change.address)}
                         onclick={folds.set(&why_key, !asks_why)}>{ "why?" }</button>
                 }
-                { actions(page, step.revision, change) }
+                { actions(page, shown, change, props.is_drift) }
             </div>
             if let Some(reason) = &change.reason { <p class="reason">{ prose(reason) }</p> }
             if asks_why { <Why page={page.clone()} shown={shown.clone()} address={change.address.clone()} /> }
@@ -95,7 +96,10 @@ fn assumptions(shown: &ShownStep, change: &ResourceDiff) -> Html {
         .collect()
 }
 
-fn actions(page: &Page, revision: usize, change: &ResourceDiff) -> Html {
+fn actions(page: &Page, shown: &ShownStep, change: &ResourceDiff, is_drift: bool) -> Html {
+    let revision = shown.step().revision;
+    let any_attribute = what_if::attribute(shown.index, change, String::new());
+    let switches = what_if::opener(page, format!("What-ifs for {}", change.address), any_attribute);
     let source = change.range.clone().map(|range| {
         let reveal = page.click(move |state| state.reveal(revision, &range));
         icon_button("code", &format!("Show the source of {}", change.address), reveal)
@@ -111,6 +115,7 @@ fn actions(page: &Page, revision: usize, change: &ResourceDiff) -> Html {
     });
     html! {
         <span class="row-actions">
+            if !is_drift { { switches } }
             if can_drift(change) { <button class="mini" aria-label={format!("Change {} outside Terraform", change.address)} onclick={drift}>
                     { "drift…" }
                 </button> }

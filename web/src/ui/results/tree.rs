@@ -7,7 +7,8 @@ use planscope_scenario::{Switch, Tweak};
 use yew::prelude::*;
 
 use super::changes::Cursor;
-use crate::state::{Attribute, Page, ShownStep};
+use super::what_if;
+use crate::state::{Page, ShownStep};
 use crate::ui::parts::{button, flag, icon, prose, source_link, span, value};
 
 /// Rows of one parent that are drawn before the user asks for the rest.
@@ -227,25 +228,19 @@ impl InRun<'_> {
 
     fn switches(self, node: &ChangeNode) -> Option<Html> {
         let (resource, path) = (self.resource?, node.schema_path.clone()?);
-        let prefix = if resource.action == ChangeAction::Read { "data." } else { "" };
-        let subject = format!("{prefix}{}", resource.resource_type);
+        let attribute = what_if::attribute(self.shown.index, resource, path.clone());
         let reshape = match node.kind {
             NodeKind::List => Some((Switch::Set, "set")),
             NodeKind::Set => Some((Switch::List, "list")),
             _ => None,
         };
         let reshape = reshape.map(|(switch, shape)| {
-            let tweak = Tweak { subject: subject.clone(), path: path.clone(), switch };
+            let tweak = Tweak { subject: attribute.subject.clone(), path: path.clone(), switch };
             let onclick = self.page.click(move |state| state.flip(&tweak));
             html! { <button class="mini" aria-label={format!("What if {path} were a {shape}")} {onclick}>{ "as a " }{ shape }</button> }
         });
-        let label = format!("More what-ifs for {path}");
-        let attribute =
-            Attribute { step: self.shown.index, address: resource.address.clone(), subject, path };
-        let onclick = self.page.click(move |state| state.view.what_if = Some(attribute.clone()));
-        Some(html! {
-            <span class="row-actions">{ reshape }<button class="mini" aria-label={label} {onclick}>{ "what if…" }</button></span>
-        })
+        let more = what_if::opener(self.page, format!("More what-ifs for {path}"), attribute);
+        Some(html! { <span class="row-actions">{ reshape }{ more }</span> })
     }
 }
 

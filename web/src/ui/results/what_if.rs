@@ -1,6 +1,6 @@
 //! The what-if switches of one attribute, and the list of those that are on.
 
-use planscope_scenario::report::{NodeKind, Request, Response, SchemaFacts};
+use planscope_scenario::report::{ChangeAction, NodeKind, Request, ResourceDiff, Response, SchemaFacts};
 use planscope_scenario::{Returned, Switch, Tweak};
 use yew::prelude::*;
 
@@ -18,6 +18,18 @@ const RETURNS: [(Returned, &str); 6] = [
     (Returned::Uppercase, "in upper case"),
     (Returned::Nothing, "not at all"),
 ];
+
+/// The attribute at `path` of a resource in a step. With an empty path, the user is asked for one.
+pub fn attribute(step: usize, resource: &ResourceDiff, path: String) -> Attribute {
+    let prefix = if resource.action == ChangeAction::Read { "data." } else { "" };
+    let subject = format!("{prefix}{}", resource.resource_type);
+    Attribute { step, address: resource.address.clone(), subject, path }
+}
+
+pub fn opener(page: &Page, label: String, attribute: Attribute) -> Html {
+    let onclick = page.click(move |state| state.view.what_if = Some(attribute.clone()));
+    html! { <button class="mini" aria-label={label} {onclick}>{ "what if…" }</button> }
+}
 
 /// While any is on, the results are not the real provider's, so they stay in sight.
 pub fn active_switches(state: &State, page: &Page) -> Html {
@@ -60,7 +72,7 @@ pub fn panel(state: &State, page: &Page) -> Option<Html> {
     let is_own = |tweak: &&Tweak| (&tweak.subject, &tweak.path) == (&attribute.subject, &attribute.path);
     let switches: Vec<Switch> =
         state.scenario().tweaks.iter().filter(is_own).map(|tweak| tweak.switch.clone()).collect();
-    let key = format!("{}.{}", attribute.subject, attribute.path);
+    let key = attribute.subject.clone();
     Some(html! { <Panel {key} page={page.clone()} {run} {attribute} {switches} /> })
 }
 
@@ -76,13 +88,22 @@ struct Props {
 fn Panel(props: &Props) -> Html {
     let Props { page, run, attribute, .. } = props;
     let Attribute { step, address, subject, path } = attribute.clone();
-    let title = format!("What if `{subject}.{path}` were different?");
+    let name = if path.is_empty() { subject } else { format!("{subject}.{path}") };
+    let title = format!("What if `{name}` were different?");
     let answer = use_answer(page, run, Some(Request::Schema { step, address, path }));
     let node = use_node_ref();
     let opened = node.clone();
-    use_effect_with((), move |()| drop(opened.cast::<web_sys::HtmlElement>().map(|panel| panel.focus())));
+    use_effect_with(name, move |_| {
+        let panel = opened.cast::<web_sys::HtmlElement>();
+        drop(panel.filter(|panel| panel.matches(":focus-within") != Ok(true)).map(|panel| panel.focus()));
+    });
     let body = match answer.as_deref() {
-        Some(Response::Schema(facts)) => props.controls(facts),
+        Some(Response::Schema(facts)) => html! {
+            <>
+                <div class="actions">{ props.picker(&facts.paths) }</div>
+                if !attribute.path.is_empty() { { props.controls(facts) } }
+            </>
+        },
         other => no_answer(other),
     };
     html! {
@@ -99,6 +120,16 @@ fn Panel(props: &Props) -> Html {
 impl Props {
     fn tweak(&self, switch: Switch) -> Tweak {
         Tweak { subject: self.attribute.subject.clone(), path: self.attribute.path.clone(), switch }
+    }
+
+    /// Also reaches what the plan does not show, such as an argument that is left out.
+    fn picker(&self, paths: &[String]) -> Html {
+        let prompt = self.attribute.path.is_empty().then(|| (String::new(), "Choose…".to_owned()));
+        let options: Vec<_> = prompt.into_iter().chain(paths.iter().map(|path| (path.clone(), path.clone()))).collect();
+        let attribute = self.attribute.clone();
+        let choose =
+            self.page.input(move |state, path| state.view.what_if = Some(Attribute { path, ..attribute.clone() }));
+        select("Attribute", &options, &self.attribute.path, choose)
     }
 
     fn controls(&self, facts: &SchemaFacts) -> Html {
