@@ -120,7 +120,7 @@ fn the_plan_after_an_apply_is_empty() {
                     None => refused += 1,
                     Some(changed) if changed.is_empty() => {}
                     Some(changed) => {
-                        faults.push(format!("{} {name} with {arguments:?}: {changed:?}", listing.version))
+                        faults.push(format!("{} {name} with {arguments:?}: {changed:?}", listing.version));
                     }
                 }
             }

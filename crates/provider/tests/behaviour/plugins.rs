@@ -39,8 +39,8 @@ fn check(plugin: Plugin, prior: &Json, config: &Json, changes: &Json, replaces: 
     );
     let proposed = propose(Terraform::LATEST, &schema.block, &prior, &config);
     let planned = provider.configure(&Value::NULL).plan(&schema, &prior, &proposed, &config);
-    let changed = planned.value.entries().iter().filter(|(name, value)| prior.attribute(name) != *value);
-    let found = changed
+    let differing = planned.value.entries().iter().filter(|(name, value)| prior.attribute(name) != *value);
+    let found = differing
         .map(|(name, value)| (name.as_str(), if value.is_known() { value.to_json() } else { "?".into() }));
     assert_eq!(found.collect::<Json>(), *changes);
     assert_eq!(planned.requires_replace.iter().map(ToString::to_string).collect::<Vec<_>>(), replaces);
