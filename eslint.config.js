@@ -2,12 +2,16 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig({ ignores: ["dist", "target"] }, js.configs.recommended, {
-  files: ["**/*.ts"],
-  extends: [typescript.configs.strictTypeChecked],
-  languageOptions: { parserOptions: { projectService: true } },
-  rules: {
-    "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
-    "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+export default defineConfig(
+  { ignores: ["dist", "target", "packages/npm/{embed,lib}"] },
+  js.configs.recommended,
+  {
+    files: ["**/*.ts"],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    },
   },
-});
+);

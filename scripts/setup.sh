@@ -68,6 +68,16 @@ need_wasm_opt() {
   fi
 }
 
+need_mdbook() {
+  have mdbook && return
+  say "Installing mdBook"
+  if have micromamba; then
+    conda_install mdbook=0.5.2
+  else
+    cargo install --locked --root "$cache/tools" mdbook@0.5.2
+  fi
+}
+
 # The tool must be the very version of the library that the WebAssembly is linked with.
 need_wasm_bindgen() {
   local version

@@ -1,10 +1,10 @@
 // Trunk's post-build hook: turns its WebAssembly and bindings into the site, the offline file and the embed.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { xz } from "@napi-rs/lzma";
 import { BINDINGS, bundle } from "./bundle.ts";
 import { readExamples } from "./examples.ts";
 import { splitAtFirstPlan } from "./first-plan.ts";
@@ -32,6 +32,14 @@ function emit(name: string, content: string | Uint8Array): string {
   return url;
 }
 
+/** Node has no xz, and Python does. The dictionary is no larger than the reader has to allocate. */
+function xz(input: Uint8Array): Buffer {
+  const filter = "dict(id=lzma.FILTER_LZMA2, preset=9 | lzma.PRESET_EXTREME, pb=0, dict_size=1 << 22)";
+  const script = `import lzma, sys
+sys.stdout.buffer.write(lzma.compress(sys.stdin.buffer.read(), check=lzma.CHECK_CRC32, filters=[${filter}]))`;
+  return execFileSync("python3", ["-c", script], { input, maxBuffer: Infinity });
+}
+
 for (const file of readdirSync(staging).filter((file) => /^planscope-(web|wasm)/.test(file))) {
   cpSync(staged(file), path.join(BINDINGS, file));
   rmSync(staged(file));
@@ -53,9 +61,7 @@ for (const file of readdirSync("packs").filter((file) => file.endsWith(".pack"))
 // The suffix is not `.gz`, which some hosts would have the browser undo.
 const assets = Object.entries({ ...first, ...later }).map(([name, bytes]) => {
   const [suffix, packed] =
-    isRelease && name in first
-      ? ["xz", xz.compressSync(bytes)]
-      : ["gzip", gzipSync(bytes, { level: isRelease ? 9 : 1 })];
+    isRelease && name in first ? ["xz", xz(bytes)] : ["gzip", gzipSync(bytes, { level: isRelease ? 9 : 1 })];
   return { name, url: emit(`${name}.${suffix}`, packed), base64: packed.toString("base64") };
 });
 

@@ -1,5 +1,8 @@
 //! The command as a user meets it: options, streams, files and exit statuses.
 
+mod docs;
+mod links;
+
 use std::fs;
 use std::process::{Command, Stdio};
 

@@ -1,0 +1,1 @@
+"""Times Planscope beside Terraform, OpenTofu and tflint."""
