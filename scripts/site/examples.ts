@@ -8,8 +8,10 @@ interface About {
   group: string;
   /** A few sentences to show above the verdict. */
   story?: string;
-  /** By folder. Whatever a variant does not give, files included, is as in the example. */
-  variants?: Record<string, Partial<About>>;
+  /** Whatever a variant does not give is as in the example. */
+  variants?: Partial<About>[];
+  /** For a variant: texts to find in the files, each with what takes its place. */
+  replace?: Record<string, string>;
   /** Fields of the scenario, and of every revision, other than files. */
   scenario?: object;
   revision?: object;
@@ -36,21 +38,23 @@ function readFiles(folder: string): Record<string, string> {
   );
 }
 
-/** Each of `config` and `edit` comes from the first of the folders that has it. */
-function assemble(id: string, about: About, folders: string[]): Example {
-  const filesOf = (name: string): object | undefined => {
-    const found = folders.map((folder) => path.join(folder, name)).find((folder) => existsSync(folder));
-    return found === undefined ? undefined : { files: readFiles(found) };
+function replaced(text: string, replacements: Record<string, string>): string {
+  return Object.entries(replacements).reduce((text, [old, fresh]) => text.replaceAll(old, () => fresh), text);
+}
+
+function assemble(id: string, about: About, folder: string): Example {
+  const filesOf = (name: string): object => {
+    const files = Object.entries(readFiles(path.join(folder, name)));
+    return {
+      files: Object.fromEntries(files.map(([file, text]) => [file, replaced(text, about.replace ?? {})])),
+    };
   };
   const first = { ...filesOf("config"), ...about.revision };
-  const edited = filesOf("edit");
+  const edited = existsSync(path.join(folder, "edit")) ? filesOf("edit") : undefined;
   const revisions = (edited ?? about.edit) ? [first, { ...first, ...edited, ...about.edit }] : [first];
   const { title, summary, group, outcome, story = "" } = about;
-  const variants = Object.entries(about.variants ?? {}).map(([name, variant]) =>
-    assemble(`${id}/${name}`, { ...about, variants: {}, ...variant }, [
-      ...folders.map((folder) => path.join(folder, name)),
-      ...folders,
-    ]),
+  const variants = (about.variants ?? []).map((variant, index) =>
+    assemble(`${id}-${index + 1}`, { ...about, variants: [], ...variant }, folder),
   );
   return { id, title, summary, group, outcome, story, variants, scenario: { ...about.scenario, revisions } };
 }
@@ -58,7 +62,7 @@ function assemble(id: string, about: About, folders: string[]): Example {
 function readExample(name: string): Example {
   const folder = path.join("examples", name);
   const about = JSON.parse(readFileSync(path.join(folder, "example.json"), "utf8")) as About;
-  return assemble(name.replace(/^\d+-/, ""), about, [folder]);
+  return assemble(name.replace(/^\d+-/, ""), about, folder);
 }
 
 /** In the order of their folders' numbers. The first is what a first visit opens on. */

@@ -60,7 +60,7 @@ test("a typed security group plans, fails its apply, and shows its hash codes", 
   await expect(sets).toContainText("443-443-tcp-false-0.0.0.0/0-");
   await expect(sets).toContainText("2617001939");
   await expect(sets).toContainText(/~\d+/);
-  });
+});
 
 test("the offline file plans from file:// with no request", async ({ blank, page }) => {
   const url = pathToFileURL(path.resolve("dist/planscope-offline.html")).href;
@@ -89,11 +89,14 @@ test("each run is measured from the edit to the paint", async ({ playground, pag
   await expect.poll(lastStart).toBeGreaterThan(before);
 });
 
-for (const { title, outcome } of readExamples()) {
-  test(`example: ${title}`, async ({ playground }) => {
-    await playground.openExample(title);
-    await playground.expectStages(...outcome.stages);
-    const output = await playground.view("Terraform output");
-    for (const text of outcome.shows) await expect(output).toContainText(text);
+for (const example of readExamples()) {
+  test(`example: ${example.title}`, async ({ playground }) => {
+    await playground.openExample(example.title);
+    for (const shown of [example, ...example.variants]) {
+      if (shown !== example) await playground.button(shown.title).click();
+      await playground.expectStages(...shown.outcome.stages);
+      const output = await playground.view("Terraform output");
+      for (const text of shown.outcome.shows) await expect(output).toContainText(text);
+    }
   });
 }

@@ -361,6 +361,8 @@ behaviours! {
         prints "The removals of a set before its additions, fewer blank lines, and `-> null` after a sensitive value.",
     ListsPairByPosition since (1, 8, 0)
         prints "`a -> b` in a list that keeps its length, and empty strings among the hidden attributes.",
+    UnknownBlocksInOneLine since (1, 9, 0) tofu (1, 9, 0)
+        prints "`name (known after apply)` for blocks that are not yet known.",
     QuotedTypesWarn since (0, 12, 14) prints "A warning for a quoted type.",
     LoneInterpolationsWarn since (0, 12, 14) until (0, 15, 0) prints "A warning for `\"${a}\"` with nothing around it.",
     ProviderVersionWarns since (0, 14, 0) prints "A warning for `version` in a `provider` block.",

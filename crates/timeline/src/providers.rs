@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use planscope_scenario::report::{Choice, OutcomeKind, StepKind, Stretch, Track};
+use planscope_scenario::report::{Choice, OutcomeKind, Stretch, Track};
 use planscope_scenario::{Switch, Tweak};
 
 use crate::sample::Sample;
@@ -11,17 +11,6 @@ use crate::search::{Pause, Search};
 
 /// Each costs a run.
 const MAX_SUSPECTS: usize = 32;
-
-/// How a pack refuses a name that it does not have.
-const UNKNOWN_NAMES: [&str; 7] = [
-    "Unsupported argument",
-    "Unsupported block type",
-    "Unsupported attribute",
-    "Invalid resource type",
-    "Invalid data source",
-    "invalid or unknown key",
-    "doesn't support",
-];
 
 /// For each provider that has several packs, those packs from the oldest to the newest.
 pub fn points(own: &Sample) -> Vec<Vec<Choice>> {
@@ -45,7 +34,7 @@ pub fn track<E>(search: &mut Search<E>, own: &Sample, points: &[Choice]) -> Resu
         let sample = search.run(choice, &[])?;
         search.timeline.settled += 1;
         let (version, is_current) = (choice.version(), Some(choice.version()) == in_use);
-        let is_foreign = !is_current && names_something_unknown(&sample) && sample.failure != own.failure;
+        let is_foreign = !is_current && sample.names_something_unknown() && sample.failure != own.failure;
         let outcome = if is_foreign { sample.not_comparable() } else { sample.outcome.clone() };
         let earlier = previous.replace(Rc::clone(&sample)).zip(stretches.last_mut());
         let causes = match earlier {
@@ -71,13 +60,6 @@ pub fn track<E>(search: &mut Search<E>, own: &Sample, points: &[Choice]) -> Resu
     }
     search.timeline.tracks.push(Track { subject: name.clone(), stretches });
     Ok(())
-}
-
-fn names_something_unknown(sample: &Sample) -> bool {
-    let early = sample.failure.iter().filter(|(kind, _)| matches!(kind, StepKind::Validate | StepKind::Plan));
-    early
-        .flat_map(|(_, headlines)| headlines)
-        .any(|headline| UNKNOWN_NAMES.iter().any(|words| headline.contains(words)))
 }
 
 fn ends_alike(a: &Sample, b: &Sample) -> bool {
@@ -149,5 +131,8 @@ fn sentence(later: &Choice, tweak: &Tweak, is_forward: bool) -> String {
         ),
     };
     let change = if is_on == is_forward { on } else { off };
-    format!("In {}: `{}` of `{}` {change}.", later.title(), tweak.path, tweak.subject)
+    let (parents, name) = tweak.path.rsplit_once('.').unwrap_or(("", &tweak.path));
+    let place =
+        if parents.is_empty() { tweak.subject.clone() } else { format!("{}.{parents}", tweak.subject) };
+    format!("From {}: `{name}` {change} (in `{place}`).", later.version())
 }

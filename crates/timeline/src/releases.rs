@@ -83,7 +83,8 @@ fn visit<E>(search: &mut Search<E>, terraform: Terraform) -> Result<Option<Point
     let lacks = |behaviour: &Behaviour| {
         behaviour.row().is_about_language() && home.has(*behaviour) && !terraform.has(*behaviour)
     };
-    let is_foreign = other_language || sample.consulted.iter().any(lacks);
+    let lacks_name = sample.names_something_unknown() && !other_packs(&sample, &*search.own()?).is_empty();
+    let is_foreign = other_language || lacks_name || sample.consulted.iter().any(lacks);
     let outcome =
         if is_foreign && sample.is_refused() { sample.not_comparable() } else { sample.outcome.clone() };
     Ok(Some(Point { terraform, sample, outcome }))
@@ -143,7 +144,7 @@ fn causes<E>(search: &mut Search<E>, before: &Point, after: &Point) -> Result<Ve
             format!("{when} {version}: {}", behaviour.row().sentence)
         })
         .collect();
-    if found.is_empty() || found == [Behaviour::Hcl2] {
+    if found.iter().all(|behaviour| matches!(behaviour, Behaviour::Hcl2 | Behaviour::ProviderPlugins)) {
         sentences.extend(other_packs(&before.sample, &after.sample));
     }
     if sentences.is_empty() {

@@ -12,6 +12,17 @@ use rustc_hash::FxHasher;
 
 const MAX_DETAIL_CHARS: usize = 200;
 
+/// How a pack refuses a name that it does not have.
+const UNKNOWN_NAMES: [&str; 7] = [
+    "Unsupported argument",
+    "Unsupported block type",
+    "Unsupported attribute",
+    "Invalid resource type",
+    "Invalid data source",
+    "invalid or unknown key",
+    "doesn't support",
+];
+
 pub struct Sample {
     pub outcome: Outcome,
     /// The behaviours that the run asked about, but for those that only change its wording.
@@ -78,6 +89,12 @@ impl Sample {
         self.failure.as_ref().is_some_and(|(kind, _)| matches!(kind, StepKind::Validate | StepKind::Plan))
     }
 
+    pub fn names_something_unknown(&self) -> bool {
+        let mut headlines = self.failure.iter().flat_map(|(_, headlines)| headlines);
+        self.is_refused()
+            && headlines.any(|headline| UNKNOWN_NAMES.iter().any(|words| headline.contains(words)))
+    }
+
     pub fn not_comparable(&self) -> Outcome {
         Outcome { kind: OutcomeKind::NotComparable, summary: "Not comparable".into(), ..self.outcome.clone() }
     }
@@ -85,8 +102,9 @@ impl Sample {
 
 impl Treatment {
     fn add(&mut self, node: &ChangeNode) {
-        if matches!(node.kind, NodeKind::Set | NodeKind::List) {
-            self.is_set = Some(node.kind == NodeKind::Set);
+        // The blocks of a list stand one by one, and those of a set below one node.
+        if matches!(node.kind, NodeKind::Set | NodeKind::List | NodeKind::Block) {
+            self.is_set = Some(node.kind == NodeKind::Set || self.is_set == Some(true));
         }
         self.forces_replacement |= node.forces_replacement;
         self.is_computed |= node.range.is_none()

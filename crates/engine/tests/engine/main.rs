@@ -11,6 +11,7 @@ mod readable;
 mod releases;
 mod report;
 mod sharing;
+mod timeline;
 mod traces;
 
 use planscope_engine::Session;

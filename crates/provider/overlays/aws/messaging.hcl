@@ -22,7 +22,7 @@ resource "aws_sqs_queue_policy" "aws_sqs_queue_redrive_policy" "aws_sqs_queue_re
 resource "aws_sns_topic" {
   state = { archive_policy = normal_json(new) }
   plan_errors = [
-    creating && name != "" && !can(regex(fifo_topic ? "^[a-zA-Z0-9_-]{1,251}\\.fifo$" : "^[a-zA-Z0-9_-]{1,256}$", name)) ? "invalid topic name: ${name}" : null,
+    creating && name != "" && length(regexall(fifo_topic ? "^[a-zA-Z0-9_-]{1,251}\\.fifo$" : "^[a-zA-Z0-9_-]{1,256}$", name)) == 0 ? "invalid topic name: ${name}" : null,
     content_based_deduplication && !fifo_topic ? "content-based deduplication can only be set for FIFO topics" : null,
   ]
   fill = {

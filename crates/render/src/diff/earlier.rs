@@ -2,24 +2,30 @@
 
 use planscope_scenario::report::ChangeAction::{Create, Delete, NoOp, Update};
 use planscope_scenario::{Behaviour, Terraform};
-use planscope_value::{Value, in_set_order};
+use planscope_value::{Type, Value, in_set_order};
 
 use super::align::by_common_elements;
-use super::{Diff, Shape};
+use super::{BlockGroup, Diff, Shape};
 
 impl Diff {
     pub(crate) fn in_release(mut self, terraform: Terraform) -> Self {
-        if !terraform.has(Behaviour::ListsPairByPosition) {
-            self.rearrange(terraform.has(Behaviour::StructuredRenderer));
+        if !(terraform.has(Behaviour::ListsPairByPosition)
+            && terraform.has(Behaviour::UnknownBlocksInOneLine))
+        {
+            self.rearrange(terraform);
         }
         self
     }
 
-    fn rearrange(&mut self, is_structured: bool) {
+    fn rearrange(&mut self, terraform: Terraform) {
+        let is_structured = terraform.has(Behaviour::StructuredRenderer);
+        let pairs_by_position = terraform.has(Behaviour::ListsPairByPosition);
         let inner: Vec<&mut Self> = match &mut self.shape {
             Shape::Json(inner) | Shape::Unknown { before: Some(inner) } => vec![inner],
             Shape::List { elements, .. } => {
-                split_updates(elements);
+                if !pairs_by_position {
+                    split_updates(elements);
+                }
                 elements.iter_mut().collect()
             }
             Shape::Set { elements, .. } => {
@@ -33,7 +39,16 @@ impl Diff {
             }
             Shape::Block { attributes, blocks } => {
                 // An empty string counts as null, and is not even among the hidden attributes.
-                attributes.retain(|(_, diff)| !matches!(&diff.shape, Shape::Scalar { before, after } if before == "null" && after == "null"));
+                attributes.retain(|(_, diff)| pairs_by_position || !matches!(&diff.shape, Shape::Scalar { before, after } if before == "null" && after == "null"));
+                for group in blocks.iter_mut().filter(|_| !terraform.has(Behaviour::UnknownBlocksInOneLine)) {
+                    if let Some((_, Self { shape: Shape::Unknown { before: None }, after, .. })) =
+                        group.blocks.first()
+                    {
+                        let element = after.as_ref().and_then(|all| all.ty().element().cloned());
+                        let stub = element.filter(|_| !is_structured).map(|ty| (None, unknown_block(&ty)));
+                        group.blocks.splice(..1, stub);
+                    }
+                }
                 for group in blocks.iter_mut().filter(|group| group.is_set && !is_structured) {
                     group.blocks =
                         in_set_order(std::mem::take(&mut group.blocks), |(_, diff)| diff.either_side());
@@ -44,13 +59,36 @@ impl Diff {
             _ => vec![],
         };
         for diff in inner {
-            diff.rearrange(is_structured);
+            diff.rearrange(terraform);
         }
     }
 
     fn either_side(&self) -> Value {
         self.after.as_ref().or(self.before.as_ref()).map_or(Value::NULL, Value::unmarked_deep)
     }
+}
+
+/// One new block of unknowns, which stood for any number of blocks that are not yet known.
+fn unknown_block(ty: &Type) -> Diff {
+    let new = |shape| Diff { action: Create, forces_replacement: false, before: None, after: None, shape };
+    let (mut attributes, mut blocks) = (vec![], vec![]);
+    if let Type::Object(fields) = ty {
+        for (name, ty) in fields.iter().map(|(name, ty)| (name.clone(), ty)) {
+            if let Some(element @ Type::Object(_)) = ty.element() {
+                let inner = vec![(None, unknown_block(element))];
+                blocks.push(BlockGroup {
+                    name,
+                    is_set: false,
+                    is_null: false,
+                    forces_replacement: false,
+                    blocks: inner,
+                });
+            } else {
+                attributes.push((name, new(Shape::Unknown { before: None })));
+            }
+        }
+    }
+    new(Shape::Block { attributes, blocks })
 }
 
 /// Primitives that were paired by their position become removals and additions around the common ones.

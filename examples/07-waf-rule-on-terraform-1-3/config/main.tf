@@ -1,6 +1,3 @@
-# Step 2 raises the rate limit. On Terraform 1.3 the apply then fails on
-# the other rule. Pick a later Terraform for step 2 and it passes.
-
 resource "aws_wafv2_web_acl" "shop" {
   name  = "shop"
   scope = "REGIONAL"
@@ -11,7 +8,7 @@ resource "aws_wafv2_web_acl" "shop" {
 
     statement {
       rate_based_statement {
-        limit = 2000
+        limit = 500
       }
     }
 

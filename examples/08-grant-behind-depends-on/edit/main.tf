@@ -1,0 +1,9 @@
+resource "aws_sns_topic" "alerts" {
+  name         = "alerts"
+  display_name = "Production alerts"
+}
+
+module "audit" {
+  source     = "./audit"
+  depends_on = [aws_sns_topic.alerts]
+}
