@@ -3,7 +3,7 @@
 resource "aws_instance" "aws_spot_instance_request" {
   hash = {
     ebs_block_device       = [dashed(device_name), dashed(snapshot_id)]
-    ephemeral_block_device = [dashed(device_name), dashed(virtual_name), dashed(no_device)]
+    ephemeral_block_device = [dashed(device_name), dashed(virtual_name), no_device ? "true-" : ""]
   }
 }
 
