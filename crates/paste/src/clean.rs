@@ -5,12 +5,9 @@ mod escapes;
 mod prefixes;
 mod wrapping;
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 
-pub use colours::without_escapes;
-pub use prefixes::without_known_prefixes;
+use colours::{without_bare_codes, without_escapes};
 
 /// What one Terraform process printed. Terragrunt runs several, and mixes their lines.
 pub struct Output {
@@ -20,17 +17,14 @@ pub struct Output {
 
 pub fn outputs(paste: &str) -> Vec<Output> {
     let text = escapes::undone(paste);
+    let shown = without_escapes(&text);
+    let plain = without_bare_codes(&shown);
+    let learned = prefixes::learned(&plain);
     // A terminal wraps what it shows, but other tools count the colour codes too.
-    let text = wrapping::unwrapped(&text).map_or_else(
-        || {
-            let plain = without_escapes(&text);
-            let shown = if let Cow::Owned(plain) = &plain { wrapping::unwrapped(plain) } else { None };
-            shown.unwrap_or_else(|| plain.into_owned())
-        },
-        |joined| without_escapes(&joined).into_owned(),
-    );
-    let text = colours::without_bare_codes(&text);
-    let learned = prefixes::learned(&text);
+    let unwrapped = |text: &str| wrapping::unwrapped(text, learned);
+    let joined = unwrapped(&text).or_else(|| (shown.len() < text.len()).then(|| unwrapped(&shown))?);
+    let joined = joined.map(|joined| without_bare_codes(&without_escapes(&joined)).into_owned());
+    let text = joined.as_deref().unwrap_or(&plain);
 
     let mut outputs: Vec<Output> = vec![];
     let (mut positions, mut position) = (FxHashMap::default(), 0);

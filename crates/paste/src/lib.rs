@@ -44,7 +44,7 @@ const MAX_DEPTH: usize = 100;
 const MAX_FAILURES: usize = 50;
 
 const NOT_UNDERSTOOD: &str = "\
-This is not output that Planscope can explain. It reads:
+Planscope found nothing here that it explains. It reads:
 - the errors \"Provider produced inconsistent final plan\", \"inconsistent result after apply\" and \"invalid plan\"
 - the old error \"diffs didn't match during apply\"
 - a plan, as text from Terraform 0.6 on, or from `terraform show -json PLAN`
@@ -96,6 +96,12 @@ pub fn scenario(paste: &str, packs: OpenPack) -> Result<Scenario, String> {
             context,
         )
     })
+}
+
+/// The set elements that the errors in a paste quote, with their types.
+pub fn quoted_values(paste: &str) -> Vec<planscope_value::Value> {
+    let errors = log::Errors::of(&Parts::of(paste).map(|parts| parts.logs).unwrap_or_default());
+    errors.inconsistencies.iter().filter_map(|error| error.element().cloned()).collect()
 }
 
 /// A paste, cleaned and parted into plan JSON and text.
@@ -151,6 +157,7 @@ impl<'a> Parts<'a> {
         let mut plans: Vec<Plan> =
             documents.iter().map(|document| document.plan(&secrets, &schemas)).collect();
         for log in &mut logs {
+            secrets.mask(&mut log.text);
             plans.extend(log.take_plans());
         }
         let late_reads = logs.iter().flat_map(Log::late_reads).collect();
@@ -200,12 +207,11 @@ impl Context<'_> {
             logs => logs.iter().map(|log| log.text.as_str()).collect::<String>().into(),
         };
         let bug_report = bug_report::read(&text, self.versions, is_legacy, symptoms);
-        let other_errors: Vec<_> =
-            errors.others.into_iter().filter(|headline| !self.secrets.are_in(headline)).collect();
+        let other_errors = errors.others;
         if failures.is_empty() && plans.is_empty() && bug_report.is_none() {
-            let own = other_errors.first().map(|headline| {
-                format!("The error \"{headline}\" is not of a kind that needs translating. ")
-            });
+            let own = other_errors
+                .first()
+                .map(|headline| format!("The error \"{headline}\" needs no translating. "));
             return Err(own.unwrap_or_default() + NOT_UNDERSTOOD);
         }
         Ok(Explanation {
@@ -228,10 +234,7 @@ impl Context<'_> {
             kept.extend([&document.redacted(self.secrets, self.schemas, MAX_KEPT_BYTES)?, "\n"]);
         }
         for line in self.logs.iter().flat_map(|log| log.text.lines()) {
-            kept.extend([
-                if json::may_hold_secrets(line) || self.secrets.are_in(line) { "..." } else { line },
-                "\n",
-            ]);
+            kept.extend([if json::may_hold_secrets(line) { "..." } else { line }, "\n"]);
         }
         (kept.len() <= MAX_KEPT_BYTES).then_some(kept)
     }

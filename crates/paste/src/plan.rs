@@ -67,10 +67,16 @@ impl Change<'_> {
     /// Adds what plan JSON and the stream say beside the action.
     fn explained(mut self, reason: Option<&str>, moved_from: Option<&str>, is_import: bool) -> Self {
         let reason = reason.map(|reason| reason.rsplit("because_").next().unwrap_or(reason));
-        let words = match reason.unwrap_or_default() {
-            "tainted" => "it is tainted",
-            "replace_by_request" | "requested" => "as requested",
-            "replace_by_triggers" | "replace_triggered_by" => "due to changes in replace_triggered_by",
+        match reason.unwrap_or_default() {
+            "tainted" => "is tainted, so must be replaced",
+            "replace_by_request" | "requested" => "will be replaced, as requested",
+            "replace_by_triggers" | "replace_triggered_by" => {
+                "will be replaced due to changes in replace_triggered_by"
+            }
+            _ => headline(self.action),
+        }
+        .clone_into(&mut self.headline);
+        let words = match reason.filter(|_| self.action != ChangeAction::Forget).unwrap_or_default() {
             "no_resource_config" | "no_module" | "no_move_target" => "because it is not in configuration",
             "wrong_repetition" => "because count or for_each was added or removed",
             "count_index" => "because its index is out of range for count",
@@ -89,6 +95,10 @@ impl Change<'_> {
         self
     }
 
+    fn is_drift(&self) -> bool {
+        self.headline.starts_with("has changed") || self.headline.starts_with("has been")
+    }
+
     fn into_drift(mut self) -> Self {
         if self.action == ChangeAction::Delete { "has been deleted" } else { "has changed" }
             .clone_into(&mut self.headline);
@@ -104,7 +114,7 @@ fn headline(action: ChangeAction) -> &'static str {
         ChangeAction::Update => "will be updated in-place",
         ChangeAction::Delete => "will be destroyed",
         ChangeAction::DeleteThenCreate | ChangeAction::CreateThenDelete => "must be replaced",
-        ChangeAction::Forget => "will no longer be managed",
+        ChangeAction::Forget => "will no longer be managed by Terraform, but will not be destroyed",
     }
 }
 

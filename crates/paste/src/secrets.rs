@@ -52,11 +52,10 @@ impl Secrets {
         let inner = |inner| if *mask == true { mask } else { inner };
         match value {
             Json::String(text) if *mask == true && text.len() >= SHORTEST => {
-                let text = &text.as_bytes()[..text.len().min(LONGEST_MATCH)];
-                self.texts.insert(text.to_vec());
-                if let Some(lengths) = text.first_chunk().map(|start| self.lengths.entry(*start).or_default())
-                {
-                    lengths.extend(Some(text.len()).filter(|length| !lengths.contains(length)));
+                self.add(text);
+                // In a log, a text with escapes is found by the stretches between them.
+                for stretch in text.split(['\n', '"', '\\']).filter(|stretch| stretch.len() >= 2 * START) {
+                    self.add(stretch);
                 }
             }
             // One secret marks a whole set of blocks, and its other texts are everyday ones.
@@ -74,7 +73,27 @@ impl Secrets {
         }
     }
 
-    pub fn are_in(&self, text: &str) -> bool {
+    fn add(&mut self, text: &str) {
+        let text = &text.as_bytes()[..text.len().min(LONGEST_MATCH)];
+        self.texts.insert(text.to_vec());
+        if let Some(lengths) = text.first_chunk().map(|start| self.lengths.entry(*start).or_default()) {
+            lengths.extend(Some(text.len()).filter(|length| !lengths.contains(length)));
+        }
+    }
+
+    /// Terraform prints the copies of a secret that have lost their mark. Each goes, with all up to the
+    /// quotes around it.
+    pub fn mask(&self, log: &mut String) {
+        if !self.texts.is_empty() {
+            let masked = log.split_inclusive(['"', '\n']).flat_map(|piece| {
+                let (text, end) = piece.split_at(piece.trim_end_matches(['"', '\n', '\\']).len());
+                [if self.are_in(text) { "(sensitive)" } else { text }, end]
+            });
+            *log = masked.collect();
+        }
+    }
+
+    fn are_in(&self, text: &str) -> bool {
         let text = text.as_bytes();
         let starts_here = |at: usize| {
             let lengths = text[at..].first_chunk().and_then(|start| self.lengths.get(start));

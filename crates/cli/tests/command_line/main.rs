@@ -235,3 +235,40 @@ fn a_trace_finds_the_plan_that_matters_and_names_what_there_is() {
     project.check("trace . aws_security_group.api ingress", 1, "", "that hold sets: aws_security_group.web");
     Project::new(&[TYPO]).check("trace . a.b c", 1, "", "validate fails");
 }
+
+#[test]
+fn explain_tells_real_changes_from_noise() {
+    let plan = |added: &str| {
+        format!(
+            "# a_b.c will be updated in-place\n~ resource \"a_b\" \"c\" {{\n- item {{\n- name = \"x\" -> null\n}}\n\
+             + item {{\n+ name = \"x\"\n{added}\n}}\n}}\nPlan: 0 to add, 1 to change, 0 to destroy.\n"
+        )
+    };
+    let (noise, real) = (plan(""), plan("+ size = 1"));
+    let project = Project::new(&[
+        ("noise", &noise),
+        ("real", &real),
+        ("cut", &noise[..noise.len() - 45]),
+        ("other", "hello"),
+    ]);
+    project.check("explain noise --detailed-exitcode", 0, "only noise", "");
+    project.check("explain real --detailed-exitcode", 2, "size = 1", "");
+    project.check("explain real --markdown", 0, "```diff", "");
+    project.check("explain cut --detailed-exitcode", 1, "incomplete", "");
+    project.check("explain other", 1, "", "terraform show -json");
+    assert_eq!(project.json("explain noise --json")["plans"][0]["verdict"], "only-noise");
+
+    let path = project.0.path().join("utf-16");
+    fs::write(&path, format!("\u{feff}{real}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+        .unwrap();
+    let piped = project.command("explain -").stdin(fs::File::open(path).unwrap()).output().unwrap();
+    assert_eq!(String::from_utf8(piped.stdout).unwrap(), project.run("explain real").out);
+}
+
+#[test]
+fn explain_runs_a_bug_report_on_its_version() {
+    let report = include_str!("../../../tests/pastes/report-0.6.15.md");
+    let project = Project::new(&[("old", report), ("new", &report.replace("v0.6.15", "v0.8.0"))]);
+    project.check("explain old", 0, "The run reproduces the report", "");
+    project.check("explain new", 0, "The run does not reproduce the report", "");
+}

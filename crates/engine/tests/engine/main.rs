@@ -6,6 +6,7 @@ mod findings;
 mod graph;
 mod hover;
 mod packs;
+mod paste;
 mod properties;
 mod readable;
 mod releases;

@@ -29,7 +29,8 @@ impl Position<'_> {
             Position { written: written.clone(), path, ..self.clone() }.node(diff)
         };
         let mut nodes: Vec<_> = diffs.iter().zip(&sources).map(element).collect();
-        if nodes.len() > 1 {
+        // Pasted text leaves out the elements that stay, so one alone still needs a name.
+        if nodes.len() > 1 || (is_set && self.is_schemaless) {
             label(&mut nodes, diffs);
         }
         let reading = if is_set { self.reading(diffs, &nodes, &sources) } else { None };

@@ -41,6 +41,7 @@ impl Position<'_> {
             Shape::Retyped { before, .. } if diff.after.is_none() && self.is_schemaless => {
                 return self.node(before);
             }
+            Shape::Retyped { .. } if self.is_schemaless => (NodeKind::Leaf, vec![], None),
             Shape::Retyped { before, after } => {
                 let untraced = Self { path: None, ..self.clone() };
                 (NodeKind::List, vec![untraced.node(before), self.node(after)], None)

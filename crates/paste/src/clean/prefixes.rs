@@ -98,7 +98,9 @@ pub fn learned(text: &str) -> Option<&str> {
     let prefix = without_known_prefixes(&text[start..at]);
     let mut neighbours = text[at..].lines().nth(1).into_iter().chain(text[..start].lines().next_back());
     let is_shared = neighbours.any(|line| without_like(without_known_prefixes(line), prefix).is_some());
-    (is_shared && !prefix.trim().is_empty() && prefix.len() <= LONGEST_PREFIX).then_some(prefix)
+    // A quote means that the line is JSON.
+    (is_shared && !prefix.contains('"') && !prefix.trim().is_empty() && prefix.len() <= LONGEST_PREFIX)
+        .then_some(prefix)
 }
 
 /// The line without a prefix that differs from the example only in its numbers.

@@ -4,7 +4,8 @@
 //! as the terminal's only if some line of that width breaks as Terraform never would.
 
 use super::colours::{without_bare_codes, without_escapes};
-use super::{inside_box, is_box_corner, is_cut_mark, without_known_prefixes};
+use super::prefixes::{without_known_prefixes, without_like};
+use super::{inside_box, is_box_corner, is_cut_mark};
 use crate::cursor::ends_in_string;
 
 const WIDTHS: std::ops::Range<usize> = 40..1000;
@@ -12,6 +13,7 @@ const WIDTHS: std::ops::Range<usize> = 40..1000;
 const PROSE_WIDTH: usize = 78;
 /// How many full lines are searched for a break that is not Terraform's.
 const SAMPLE: usize = 2000;
+const LONG_LINE: usize = 4000;
 /// How lines start at the left edge.
 const LINE_STARTS: [&str; 17] = [
     "+ ",
@@ -34,7 +36,12 @@ const LINE_STARTS: [&str; 17] = [
 ];
 
 /// `None` if the text is not wrapped.
-pub fn unwrapped(text: &str) -> Option<String> {
+pub fn unwrapped(text: &str, prefix: Option<&str>) -> Option<String> {
+    let bare = |line: &str| {
+        let line = without_bare_codes(&without_escapes(line)).into_owned();
+        let line = without_known_prefixes(&line);
+        prefix.and_then(|prefix| without_like(line, prefix)).unwrap_or(line).to_owned()
+    };
     let lines: Vec<&str> = text.lines().collect();
     let widths: Vec<usize> = lines.iter().map(|line| line.chars().count()).collect();
     let width = edge(&widths)?;
@@ -63,10 +70,18 @@ pub fn unwrapped(text: &str) -> Option<String> {
         let lost_spaces = width.saturating_sub(widths[index]);
         let goes_on = widths[index] <= width && lost_spaces <= 1 && {
             let next = shown(index + 1);
-            // Past some length, the start of the line no longer tells anything.
-            let is_long = joined.len() - start > 8 * WIDTHS.end;
-            let line = if is_long { String::new() } else { bare(&joined[start..]) };
-            continues(&line, &next) && (is_full(index) || inside_box(&line).is_some() || starts_line(&line))
+            // The start of a very long line tells nothing, and reading it again would take long.
+            if joined.len() - start > LONG_LINE {
+                (is_full(index) || !next.starts_with(' '))
+                    && !next.is_empty()
+                    && !next.starts_with("  ")
+                    && !is_ruled(&next)
+                    && !is_box_corner(&next)
+            } else {
+                let line = bare(&joined[start..]);
+                continues(&line, &next)
+                    && (is_full(index) || inside_box(&line).is_some() || starts_line(&line))
+            }
         };
         if goes_on {
             joined.extend(std::iter::repeat_n(' ', lost_spaces));
@@ -93,17 +108,16 @@ fn edge(widths: &[usize]) -> Option<usize> {
     scored.max().filter(|(score, _)| *score > 0).map(|(_, width)| width)
 }
 
-fn bare(line: &str) -> String {
-    without_known_prefixes(&without_bare_codes(&without_escapes(line))).to_owned()
-}
-
 fn starts_line(line: &str) -> bool {
     line.starts_with("  ") || LINE_STARTS.iter().any(|start| line.trim_start().starts_with(start))
 }
 
+/// A plain `|` may be any text.
+fn is_ruled(line: &str) -> bool {
+    inside_box(line).is_some() && !line.trim_start().starts_with(['|', '?'])
+}
+
 fn continues(line: &str, next: &str) -> bool {
-    let is_ruled =
-        |line: &str| line.trim_start().starts_with(['│', 'Γ', 'Ô', 'â']) && inside_box(line).is_some();
     if next.is_empty() || is_ruled(next) || is_box_corner(next) || is_cut_mark(next) {
         return false;
     }
@@ -111,7 +125,8 @@ fn continues(line: &str, next: &str) -> bool {
         return is_ruled(line) || inside_box(next).is_none();
     }
     let (end, start) = (line.trim_end(), next.trim_start());
-    let is_unfinished = starts_line(line) && (ends_in_string(line) || end.ends_with(['=', '>', ':']));
+    let is_unfinished = starts_line(line)
+        && (ends_in_string(line) || ["=", "=>", "->", ":"].iter().any(|sign| end.ends_with(sign)));
     let is_tail =
         ["= ", "=> ", "-> ", "# forces", "(forces", "(known"].iter().any(|tail| start.starts_with(tail));
     // A paste that lost its indentation has these at the left edge.

@@ -103,8 +103,13 @@ pub fn path_text(path: &Path) -> String {
 }
 
 impl Inconsistency {
+    /// The set element that it quotes.
+    pub fn element(&self) -> Option<&Value> {
+        if let Problem::Unmatched { element, .. } = &self.problem { Some(&element.value) } else { None }
+    }
+
     pub fn symptom(&self) -> Symptom {
-        let kind = matches!(self.problem, Problem::Unmatched { .. }).then_some("does not correlate");
+        let kind = self.element().map(|_| "does not correlate");
         let name = self.path.iter().find_map(Step::name);
         let resource = Some(crate::address::resource(&self.address)).filter(|resource| !resource.is_empty());
         let fragments = [self.check.map(Check::headline), resource.as_deref(), name, kind];

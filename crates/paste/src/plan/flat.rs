@@ -72,7 +72,8 @@ fn heading(line: &str) -> Option<(ChangeAction, &str, &str)> {
 }
 
 fn is_broken_entry(line: &str) -> bool {
-    line.contains("\" => ") || (line.starts_with("    ") && line.contains(':'))
+    line.contains("\" => ")
+        || (line.starts_with("    ") && line.contains(':') && stated_counts(line).is_none())
 }
 
 /// Reads `key: "old" => "new" (forces new resource)`.

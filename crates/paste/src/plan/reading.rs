@@ -150,11 +150,15 @@ impl Plan<'_> {
             None => self.form == Form::Flat || blanks_look_alike(&before, &after),
         };
         // The pack may be of another version, and must not hide an attribute that it lacks.
-        compare_values(
+        let mut nodes = compare_values(
             &before,
             &after,
             &Comparing { schema: None, replace_paths: &change.replace_paths, blanks_are_noise },
-        )
+        );
+        if schema.is_none() && self.form != Form::Flat && !change.is_drift() {
+            nodes.iter_mut().for_each(keep_only_set_noise);
+        }
+        nodes
     }
 
     /// What a run must show to be the same as this plan.
@@ -188,6 +192,15 @@ fn blanks_look_alike(before: &Value, after: &Value) -> bool {
     let sides = || blanks.iter().flat_map(|leaf| leaf.from.iter().chain(&leaf.to));
     sides().any(|value| value.as_str().is_some())
         || sides().all(|value| value.as_bool().is_none() && value.as_number().is_none())
+}
+
+/// Outside a set the SDK plans no update for a blank, so a provider that does may well mean it.
+fn keep_only_set_noise(node: &mut ChangeNode) {
+    if node.reading.is_none() {
+        node.children.iter_mut().for_each(keep_only_set_noise);
+        let mut changed = node.children.iter().filter(|child| child.action != NoOp).peekable();
+        node.is_noise &= changed.peek().is_some() && changed.all(|child| child.is_noise);
+    }
 }
 
 /// What is missing of a resource may be a real change.

@@ -30,14 +30,23 @@ struct Reader<'a> {
     replace_paths: Vec<Path>,
     /// Some line of the current resource could not be read, or is missing.
     is_cut: bool,
+    is_in_json: bool,
     /// Numbers the stand-ins of what the text does not show.
     unseen: usize,
 }
 
 pub fn plans(text: &str) -> Vec<Plan<'static>> {
     let lines = text.lines().collect();
-    let mut reader =
-        Reader { lines, next: 0, path: vec![], depth: 0, replace_paths: vec![], is_cut: false, unseen: 0 };
+    let mut reader = Reader {
+        lines,
+        next: 0,
+        path: vec![],
+        depth: 0,
+        replace_paths: vec![],
+        is_cut: false,
+        is_in_json: false,
+        unseen: 0,
+    };
     let mut plans = vec![Plan::default()];
     while let Some(line) = reader.peek() {
         let counts = stated_counts(line);
@@ -56,9 +65,7 @@ pub fn plans(text: &str) -> Vec<Plan<'static>> {
                 plan.stated.get_or_insert(Counts::default());
             }
         } else if let Some(change) = reader.resource().or_else(|| reader.orphan()) {
-            let is_drift =
-                change.headline.starts_with("has changed") || change.headline.starts_with("has been");
-            if is_drift { &mut plan.drift } else { &mut plan.changes }.push(change);
+            if change.is_drift() { &mut plan.drift } else { &mut plan.changes }.push(change);
         } else {
             plan.errored |= line.contains("but then encountered a problem");
             reader.next += 1;

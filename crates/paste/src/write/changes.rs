@@ -45,8 +45,10 @@ pub fn of_resource(diff: &ResourceDiff) -> Vec<Line> {
             && !node.forces_replacement
             && node.after.as_ref().is_some_and(|after| after.kind == ShownKind::Unknown)
     };
-    let (recomputed, mut rest): (Vec<_>, Vec<_>) =
-        nodes.iter().filter(|node| node.action != NoOp).partition(is_recomputed);
+    let (recomputed, mut rest): (Vec<_>, Vec<_>) = nodes
+        .iter()
+        .filter(|node| node.action != NoOp && !(is_replaced && node.is_noise))
+        .partition(is_recomputed);
     rest.sort_by_key(|node| !forces(node));
     let mut lines = of_nodes(rest);
     if !recomputed.is_empty() {
@@ -124,7 +126,8 @@ fn write(lines: &mut Vec<Line>, indent: usize, path: &str, node: &ChangeNode) {
         add(node.action, format!("{path}: only the white space in its JSON changes"));
     } else if let Some((before, after)) = short_lists(node) {
         add(node.action, named(format!("{before} -> {after}")));
-    } else if let Some(label) = node.label.as_ref().filter(|_| indent > 0 || node.name.is_empty()) {
+    } else if let Some(label) = node.label.clone().or_else(|| own_name(node)).filter(|_| node.name.is_empty())
+    {
         add(node.action, format!("{path} with {label}"));
         for child in children {
             write(lines, indent + INDENT, &child.name, child);
@@ -137,6 +140,12 @@ fn write(lines: &mut Vec<Line>, indent: usize, path: &str, node: &ChangeNode) {
             write(lines, indent, &joined(path, node, child), child);
         }
     }
+}
+
+/// Terraform shows an element's name even if it stays.
+fn own_name(node: &ChangeNode) -> Option<String> {
+    let name = node.children.iter().find(|child| child.name == "name" && child.action == NoOp)?;
+    Some(format!("name = {}", shortened(&name.after.as_ref()?.text, LONGEST_VALUE)))
 }
 
 /// Both sides of a list of plain values, if they fit on a line.

@@ -99,15 +99,14 @@ impl<'a> Reader<'a> {
         if let Some(comment) = words.strip_prefix('#') {
             let mut cursor = Cursor::new(comment);
             body.is_sensitive |= cursor.sees("At least one attribute");
-            let count = cursor
-                .expect("(")
-                .and_then(|()| cursor.count())
-                .filter(|_| matches!(action, Create | Delete));
-            match count {
+            let is_element = matches!(self.path.last(), Some(Step::Index(_))) && !self.is_in_json;
+            let count = cursor.expect("(").and_then(|()| cursor.count());
+            match count.filter(|_| matches!(action, Create | Delete) || is_element) {
                 // To Terraform's printer, an empty string that comes or goes is no change.
-                Some(count) if cursor.sees("unchanged attribute") => {
+                Some(count) if matches!(action, Create | Delete) && cursor.sees("unchanged attribute") => {
                     body.empty_strings = body.empty_strings.saturating_add(count);
                 }
+                // What stays keeps the two versions of an element together.
                 Some(_) => {
                     let unseen = Sides::both(hidden(self.number())).under(action);
                     body.attributes.push(("(hidden)".into(), unseen));
@@ -147,7 +146,9 @@ impl<'a> Reader<'a> {
         }
         let side = |value: fn(&Sides) -> &Option<Value>| {
             let entries = body.attributes.iter().map(|(name, sides)| (name.clone(), value(sides).clone()));
-            let present = entries.filter_map(|(name, value)| Some((name, value?)));
+            // An attribute that comes or goes is null on the other side. A key is not there at all.
+            let absent = (!body.is_map && !self.is_in_json).then_some(Value::NULL);
+            let present = entries.filter_map(|(name, value)| Some((name, value.or(absent.clone())?)));
             Some(if body.is_map { Value::map(Type::Dynamic, present) } else { Value::object(present) })
         };
         Sides {

@@ -110,7 +110,10 @@ impl<'a> Reader<'a> {
 
     fn container(&mut self, cursor: &mut Cursor<'a>, action: ChangeAction) -> Option<Sides> {
         if cursor.eat("jsonencode(") {
-            return self.json(cursor, action);
+            let was_in_json = std::mem::replace(&mut self.is_in_json, true);
+            let sides = self.json(cursor, action);
+            self.is_in_json = was_in_json;
+            return sides;
         }
         let read = if cursor.eat("{") {
             Self::object

@@ -1,0 +1,55 @@
+//! No input may overflow the stack, or take time out of proportion to its length.
+
+use proptest::prelude::*;
+
+use super::*;
+
+const ERROR: &str =
+    "When applying changes to a_b.c, provider \"a\" produced an unexpected new value: .a: was ";
+const PLAN: &str = "  # a_b.c will be updated in-place\n  ~ resource \"a_b\" \"c\" {\n";
+
+#[test]
+fn deep_nesting_counts_as_cut_off() {
+    let deep = |opening: &str| opening.repeat(20_000);
+    check(&format!("{ERROR}{}", deep("cty.ListVal([]cty.Value{")), &["cut off"]);
+    check(&format!("{ERROR}cty.NullVal({}", deep("cty.List(")), &["cut off"]);
+    check(&format!("{PLAN}{}", deep("~ a {\n")), &["can't be read"]);
+    check(&format!("~ a_b.c\n  {}a: \"1\" => \"2\"\n", deep("a.0.")), &["\"1\" -> \"2\""]);
+    let value = deep("[") + &deep("]");
+    let change = format!(r#"{{"actions":["update"],"before":{{"a":{value}}},"after":{{"a":[{value}]}}}}"#);
+    check(&format!(r#"{{"resource_changes":[{{"address":"a_b.c","change":{change}}}]}}"#), &["too deep"]);
+}
+
+#[test]
+fn a_paste_past_the_limit_is_refused() {
+    check(&"a".repeat(planscope_paste::MAX_BYTES + 1), &["larger than 128 MB"]);
+}
+
+#[test]
+fn only_the_first_failures_are_explained() {
+    let log: String = (0..80)
+        .flat_map(|index| {
+            [ERROR.replace(".a:", &format!(".a{index}:")), "null, but now cty.True.\n╵\n".into()]
+        })
+        .collect();
+    assert_eq!(explain(&log).failures.len(), 50);
+    check(&log, &["Only the first 50"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_mangling_panics(
+        name in prop::sample::select(&["acl-error.txt", "acl-plan.txt", "secret-plan.txt", "secret-plan.json", "flat-plan-0.11.txt", "stream.txt", "report-0.6.15.md"][..]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..60_usize, "[\\]\\[{}()\"\\\\é│\n\r\x1b.:=<#~ 0m-]{0,4}"), 1..8),
+    ) {
+        let mut paste = recorded(name);
+        for (at, length, insertion) in edits {
+            let start = paste.floor_char_boundary(at.index(paste.len()));
+            paste.replace_range(start..paste.ceil_char_boundary(start + length), &insertion);
+        }
+        prop_assert!(!text(&paste).is_empty());
+        drop((planscope_paste::read(&paste, &packs), planscope_paste::scenario(&paste, &packs)));
+    }
+}
