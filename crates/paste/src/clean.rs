@@ -61,11 +61,13 @@ pub fn is_box_corner(line: &str) -> bool {
 /// Whether a line stands for what someone left out: `...`, `[snip]`, `<truncated>`.
 pub fn is_cut_mark(line: &str) -> bool {
     let line = line.trim();
+    if line.len() >= 80 || line.contains(['"', '=', '{']) {
+        return false;
+    }
     let words = line.trim_matches(|c: char| !c.is_alphanumeric());
     let says_cut = || {
         let words = words.to_lowercase();
-        !words.contains(['"', '='])
-            && ["snip", "truncat", "omitted", "skipped", "more lines"].iter().any(|word| words.contains(word))
+        ["snip", "truncat", "omitted", "skipped", "more lines"].iter().any(|word| words.contains(word))
     };
-    line.len() < 80 && ((words.is_empty() && (line.contains("..") || line.contains('…'))) || says_cut())
+    (words.is_empty() && (line.contains("..") || line.contains('…'))) || says_cut()
 }

@@ -19,6 +19,12 @@ pub fn messages(text: &str) -> Vec<Message> {
     let mut messages = vec![Message::default()];
     let mut lists_errors = false;
     for line in text.lines() {
+        // Most of a long log is the inside of a plan.
+        let is_outside = messages.last().is_some_and(|last| last.headline.is_none() && !last.is_warning);
+        let start = line.trim_ascii_start().as_bytes();
+        if is_outside && matches!(start, [b'+' | b'-' | b'~' | b'#', b' ', ..] | [b'}']) {
+            continue;
+        }
         let is_corner = is_box_corner(line);
         let mut words = line;
         while let Some(inner) = inside_box(words) {

@@ -55,15 +55,17 @@ Planscope found nothing here that it explains. It reads:
 #[derive(Clone, Copy)]
 pub struct Detail {
     resources: usize,
+    /// How many real changes get their attributes compared.
+    trees: usize,
     /// Also for what is only created or destroyed.
     has_all_trees: bool,
 }
 
 impl Detail {
     /// As much as a page can draw at once.
-    pub const PAGE: Self = Self { resources: 200, has_all_trees: true };
+    pub const PAGE: Self = Self { resources: 200, trees: 200, has_all_trees: true };
     /// Every resource, with the trees that [`text`] and [`markdown`] need.
-    pub const TEXT: Self = Self { resources: usize::MAX, has_all_trees: false };
+    pub const TEXT: Self = Self { resources: usize::MAX, trees: 1000, has_all_trees: false };
 }
 
 /// The error says why there is nothing to explain.

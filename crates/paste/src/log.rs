@@ -32,11 +32,12 @@ impl Log {
 
     pub fn take_plans(&mut self) -> Vec<Plan<'static>> {
         let printed = || {
-            let (mut modern, flat) = (plan::text::plans(&self.text), plan::flat::plans(&self.text));
+            let mut modern = plan::text::plans(&self.text);
             // The text of a value may look like the other form.
-            if modern.iter().any(|plan| plan.changes.iter().any(|change| change.address != plan::NO_ADDRESS))
-                || flat.is_empty()
-            {
+            let is_modern =
+                modern.iter().flat_map(|plan| &plan.changes).any(|change| change.address != plan::NO_ADDRESS);
+            let flat = if is_modern { vec![] } else { plan::flat::plans(&self.text) };
+            if flat.is_empty() {
                 return modern;
             }
             modern.retain(|plan| plan.stated.is_some() && plan.changes.is_empty());

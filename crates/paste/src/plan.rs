@@ -48,6 +48,8 @@ pub struct Change<'a> {
     /// The object before and after. Attributes that do not change may be missing from both.
     pub values: Box<dyn Fn() -> (Value, Value) + 'a>,
     pub replace_paths: Vec<Path>,
+    /// It is real beyond doubt, which is much quicker to tell than what changes.
+    pub is_plainly_real: bool,
     pub is_cut: bool,
 }
 
@@ -58,6 +60,7 @@ impl Change<'_> {
             action,
             headline: headline(action).to_owned(),
             reasons: vec![],
+            is_plainly_real: !values.1.is_wholly_known(),
             values: Box::new(move || values.clone()),
             replace_paths: vec![],
             is_cut: false,

@@ -21,8 +21,9 @@ impl Versions {
         // What the last heading announced, for a version on a line of its own.
         let mut announced: Option<String> = None;
         for line in text.lines().filter(|line| line.len() <= LONGEST_LINE) {
+            let names = |word| line.contains(word);
             let is_relevant = announced.is_some()
-                || ["erraform", "ofu", "rovider", "nstall"].iter().any(|word| line.contains(word));
+                || (!line.contains('=') && ["erraform", "ofu", "rovider", "nstall"].into_iter().any(names));
             if !is_relevant || line.trim().is_empty() || line.trim_start().starts_with("```") {
                 continue;
             }

@@ -102,6 +102,7 @@ impl Resource<'_> {
         };
         let change = Change {
             values: Box::new(values),
+            is_plainly_real: self.change.is_plainly_real(),
             replace_paths: self
                 .change
                 .replace_paths

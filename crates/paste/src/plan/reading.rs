@@ -4,7 +4,7 @@ use planscope_explain::words::{counted, listed};
 use planscope_explain::{Comparing, compare_values, differences};
 use planscope_provider::schema::Plugin;
 use planscope_scenario::report::ChangeAction::{
-    Create, CreateThenDelete, Delete, DeleteThenCreate, NoOp, Read, Update,
+    self, Create, CreateThenDelete, Delete, DeleteThenCreate, NoOp, Read, Update,
 };
 use planscope_scenario::report::{
     ChangeNode, Counts, PastedPlan, PlanVerdict, ResourceDiff, Status, Step, StepKind, Symptom,
@@ -16,13 +16,24 @@ use crate::Detail;
 use crate::schemas::{Schemas, with_sets};
 
 impl Plan<'_> {
-    pub fn reading(&self, schemas: &Schemas, detail: Detail) -> PastedPlan {
+    pub fn reading<'a>(&'a self, schemas: &Schemas, detail: Detail) -> PastedPlan {
         let counts = self.counts();
-        let mut changes: Vec<_> =
-            self.changes.iter().map(|change| (change, self.diff(change, schemas, false))).collect();
+        let mut ranked: Vec<_> = self.changes.iter().collect();
+        ranked.sort_by_key(|change| rank(change.action));
+        let mut trees = 0;
+        let diff = |change: &'a Change<'a>| {
+            // Past the limit, a tree is built only to tell whether the change is noise.
+            let Change { action, is_plainly_real, .. } = change;
+            let has_two_sides = matches!(action, Update | DeleteThenCreate | CreateThenDelete);
+            trees += usize::from(has_two_sides && *is_plainly_real);
+            let with_tree =
+                has_two_sides && (trees <= detail.trees || (*action == Update && !is_plainly_real));
+            (change, self.diff(change, schemas, with_tree))
+        };
+        let mut changes: Vec<(&Change, _)> = ranked.into_iter().map(diff).collect();
         let noisy = changes.iter().filter(|(change, diff)| diff.is_noise() && !change.is_cut).count();
         let doubtful = changes.iter().filter(|(change, diff)| diff.is_noise() && change.is_cut).count();
-        changes.sort_by_key(|(_, diff)| (diff.is_noise(), rank(diff)));
+        changes.sort_by_cached_key(|(_, diff)| diff.is_noise());
         let outputs =
             self.outputs.as_ref().map(|(before, after)| compare_values(before, after, &Comparing::default()));
         let outputs = outputs.unwrap_or_default();
@@ -45,6 +56,18 @@ impl Plan<'_> {
             notes.push("The stream names the changes but holds no values, so none can be called noise. Paste `terraform show -json PLAN` for those.".to_owned());
         }
         let listed = detail.resources.min(changes.len());
+        if self.drift.len() > detail.trees {
+            notes.push(format!(
+                "Of what changed outside Terraform, only the first {} resources were read.",
+                detail.trees
+            ));
+        }
+        if listed == changes.len() && trees > detail.trees {
+            notes.push(format!(
+                "Past the first {} real changes, some are listed without their attributes.",
+                detail.trees
+            ));
+        }
         if listed < changes.len() {
             notes.push(format!("Only the first {listed} of {} resources are listed. The copy as Markdown and the command line go further.", changes.len()));
         }
@@ -55,7 +78,11 @@ impl Plan<'_> {
             }
             _ => diff,
         });
-        let drift = self.drift.iter().map(|change| self.diff(change, schemas, detail.has_all_trees));
+        let drift = self
+            .drift
+            .iter()
+            .take(detail.trees)
+            .map(|change| self.diff(change, schemas, detail.has_all_trees || change.action == Update));
         // Most drift is the refresh turning nulls into empty values.
         let drift = drift.filter(|diff| !diff.is_noise()).take(detail.resources);
         let status = if verdict == PlanVerdict::NoChanges { Status::Empty } else { Status::Changes };
@@ -115,10 +142,8 @@ impl Plan<'_> {
         gaps.into_iter().flatten().collect()
     }
 
-    /// What is only created or destroyed gets a tree on request.
     fn diff(&self, change: &Change, schemas: &Schemas, with_tree: bool) -> ResourceDiff {
-        let has_two_sides = matches!(change.action, Update | DeleteThenCreate | CreateThenDelete);
-        let tree = (with_tree || has_two_sides).then(|| self.tree(change, schemas));
+        let tree = with_tree.then(|| self.tree(change, schemas));
         let is_blank = change.action == Update && self.form != Form::Stream && !change.is_cut;
         let unseen = tree.as_ref().filter(|nodes| is_blank && nodes.iter().all(|node| node.action == NoOp));
         let unseen = unseen
@@ -209,8 +234,8 @@ fn doubted(node: ChangeNode) -> ChangeNode {
 }
 
 /// What destroys something comes first.
-fn rank(diff: &ResourceDiff) -> u8 {
-    match diff.action {
+fn rank(action: ChangeAction) -> u8 {
+    match action {
         Delete | DeleteThenCreate | CreateThenDelete => 0,
         Update => 1,
         _ => 2,

@@ -53,3 +53,17 @@ proptest! {
         drop((planscope_paste::read(&paste, &packs), planscope_paste::scenario(&paste, &packs)));
     }
 }
+
+#[test]
+fn noise_is_told_from_real_changes_past_the_trees_that_are_shown() {
+    let change = |index: usize, note: Option<&str>| {
+        let items = |note| serde_json::json!({ "item": [{ "name": "x", "note": note }, { "name": "y" }] });
+        serde_json::json!({ "address": format!("a_b.c[{index}]"), "change": { "actions": ["update"], "before": items(Some("")), "after": items(note) } })
+    };
+    let changes: Vec<_> = (0..1500).map(|index| change(index, (index % 10 > 0).then_some("new"))).collect();
+    let plan = serde_json::json!({ "resource_changes": changes }).to_string();
+    check(
+        &plan,
+        &["1350 to update. Noise only: 150 updates", "Past the first 1000", "a_b.c[1499] will be updated"],
+    );
+}

@@ -1,9 +1,11 @@
 //! The values of one change.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 
 use planscope_provider::schema::Block;
 use planscope_value::{EcoString, Marks, Value};
+use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
@@ -51,9 +53,35 @@ fn mask(raw: Option<&RawValue>) -> Json {
         .map_or(Json::Null, |raw| serde_json::from_str(raw.get()).unwrap_or(Json::Bool(true)))
 }
 
+/// The same for two texts of JSON whose strings and numbers are the same but for blanks and order.
+fn digest(json: &str) -> u64 {
+    let (mut sum, mut rest) = (0_u64, json.as_bytes());
+    while let Some(start) = rest.iter().position(|byte| matches!(byte, b'"' | b'1'..=b'9' | b't')) {
+        let mut end = start + 1;
+        if rest[start] == b'"' {
+            while let Some(byte) = rest.get(end).filter(|byte| **byte != b'"') {
+                end += 1 + usize::from(*byte == b'\\');
+            }
+            end += 1;
+        }
+        let (token, after) = rest.split_at(end.min(rest.len()));
+        if &token[start..] != b"\"\"" && !after.trim_ascii_start().starts_with(b":") {
+            sum = sum.wrapping_add(FxBuildHasher.hash_one(&token[start..]));
+        }
+        rest = after;
+    }
+    sum
+}
+
 impl RawChange<'_> {
     pub fn size(&self) -> usize {
         self.before.iter().chain(&self.after).map(|raw| raw.get().len()).sum()
+    }
+
+    /// Whether something is unknown, or the two sides hold other values, wherever they stand.
+    pub fn is_plainly_real(&self) -> bool {
+        let [before, after] = [self.before, self.after].map(|raw| raw.map(|raw| digest(raw.get())));
+        before != after || self.after_unknown.is_some_and(|mask| mask.get().contains(":true"))
     }
 
     pub fn learn_secrets(&self, secrets: &mut Secrets) {
