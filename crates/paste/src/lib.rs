@@ -130,6 +130,9 @@ impl<'a> Parts<'a> {
         if paste.len() > MAX_BYTES {
             return Err(format!("The paste is larger than {} MB, which is the limit.", MAX_BYTES >> 20));
         }
+        if paste.trim().is_empty() {
+            return Err(format!("The paste is empty. {NOT_UNDERSTOOD}"));
+        }
         let mut parts =
             Self { whole: json::whole(paste.trim_start_matches('\u{feff}')), json: vec![], logs: vec![] };
         if parts.whole.is_none() {

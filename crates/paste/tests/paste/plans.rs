@@ -157,6 +157,7 @@ fn reads_the_forms_of_each_era() {
     check(&updated(heredoc), &["these lines change - old + new", "!kept", "!missing"]);
     let policy = "      ~ policy = jsonencode(\n          ~ {\n              ~ Days = 1 -> 2\n                # (1 unchanged attribute hidden)\n            }\n        )";
     check(&updated(policy), &["policy.Days = 1 -> 2", "!missing"]);
+    check(updated(policy).split("        )").next().unwrap(), &["policy.Days = 1 -> 2", "missing"]);
     let spacing = "      ~ policy = jsonencode( # whitespace changes\n            {\n                Days = 1\n            }\n        )";
     check(&updated(spacing), &["only the white space", "!missing"]);
     check(

@@ -170,8 +170,10 @@ impl<'a> Reader<'a> {
             let (own, words) = symbol(self.peek().filter(|line| !ends_resource(line))?);
             self.next += 1;
             let inner = self.change(Cursor::new(words), inherited(own, action))?;
-            *cursor = Cursor::new(self.peek()?.trim_start().strip_prefix(')')?);
-            self.next += 1;
+            let rest = self.peek().and_then(|line| line.trim_start().strip_prefix(')'));
+            self.next += usize::from(rest.is_some());
+            self.is_cut |= rest.is_none();
+            *cursor = Cursor::new(rest.unwrap_or_default());
             inner
         };
         is_respaced &= inner.before == inner.after;
