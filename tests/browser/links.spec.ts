@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import path from "node:path";
 import { deflateSync, inflateSync } from "node:zlib";
 import { type Browser, expect } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
@@ -169,7 +170,7 @@ test("the link and the scenario file of format 1 open whole", async ({ blank, pa
   await blank.visit(`./#${readFileSync("tests/stored/format-1.link", "utf8").trim()}`);
   await check();
   await blank.openExample("A counted list shifts");
-  await blank.drop("tests/stored/format-1.planscope.json");
+  await blank.drop(path.resolve("tests/stored/format-1.planscope.json"));
   await check();
 });
 
