@@ -48,7 +48,7 @@ pub async fn start_embed(root: Element, embed: JsValue) -> Result<Embedded, JsVa
     let view = embed.view().map_err(refuse)?;
     let link = match embed.link() {
         Some(link) => links::open(&engine, link.clone()).await,
-        None => embed.scenario().map(|scenario| Link { scenario, ..Link::default() }),
+        None => embed.scenario().map(Link::to),
     };
     let props = ui::embed::Props { engine, link: link.map_err(refuse)?, view };
     Ok(Embedded(Renderer::with_root_and_props(root, props).render()))

@@ -18,6 +18,14 @@ pub struct Link {
     pub outcome: Outcome,
 }
 
+impl Link {
+    /// Opens on the last revision, and records no outcome.
+    pub fn to(scenario: Scenario) -> Self {
+        let view = Viewpoint { revision: scenario.revisions.len().saturating_sub(1), ..Viewpoint::default() };
+        Self { scenario, view, outcome: Outcome::default() }
+    }
+}
+
 /// How each step of a run ended, by the step's name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome(pub Vec<(String, Ending)>);
@@ -76,7 +84,8 @@ impl Ending {
 #[serde(default)]
 pub struct ShareRequest {
     pub scenario: Scenario,
-    pub view: Viewpoint,
+    /// The default is the last revision.
+    pub view: Option<Viewpoint>,
     /// The address of the page that the link opens.
     pub base: String,
     pub keep_secrets: bool,

@@ -68,6 +68,8 @@ export class PlanscopeEmbed extends HTMLElement {
       this.root.adoptedStyleSheets = [styles, ...this.root.adoptedStyleSheets];
       this.root.replaceChildren(box);
       followTheme(this, box);
+      // The host cannot see that a key was typed into a field, and would take it for a shortcut.
+      box.addEventListener("keydown", (event) => event.stopPropagation());
     } catch (error) {
       const problem = Object.assign(document.createElement("p"), { role: "alert" });
       problem.append(`Planscope could not show this. ${messageOf(error)}`);

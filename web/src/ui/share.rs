@@ -78,7 +78,7 @@ fn Dialog(props: &Props) -> Html {
 #[hook]
 fn use_shared(props: &Props, keep_secrets: bool) -> Option<Rc<Response>> {
     let answer = use_state(|| None);
-    let (set_answer, engine, view) = (answer.setter(), props.page.engine.clone(), props.view.clone());
+    let (set_answer, engine, view) = (answer.setter(), props.page.engine.clone(), Some(props.view.clone()));
     let question = (props.scenario.clone(), keep_secrets);
     use_effect_with(question.clone(), move |question| {
         let base = window().location().href().unwrap_or_default();

@@ -18,7 +18,8 @@ pub fn share(library: &Library, request: ShareRequest) -> Result<Shared, Vec<Pac
     let original = report::of(&run);
     let mut scenario = with_schemas_cut(pinned(request.scenario, &original));
     scenario.paste = scenario.paste.and_then(|paste| planscope_paste::without_sensitive(&paste, &|_| None));
-    let mut link = Link { scenario, view: request.view, outcome: Outcome::default() };
+    let mut link = Link::to(scenario);
+    link.view = request.view.unwrap_or(link.view);
 
     let mut replaced = vec![];
     if !request.keep_secrets {

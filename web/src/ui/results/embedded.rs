@@ -13,7 +13,7 @@ pub fn embedded(state: &State, page: &Page, only: Option<Tab>) -> Html {
             if only.is_none() { { pipeline::pipeline(state, page) } }
             <div class="scroller">
                 if let Some(tab) = alone {
-                    <div class="panel">{ content(state, page, tab) }</div>
+                    <div class="panel alone">{ content(state, page, tab) }</div>
                 } else {
                     <div class="summary">
                         { verdict::verdict(state, page) }

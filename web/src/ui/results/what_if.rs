@@ -125,10 +125,12 @@ impl Props {
     /// Also reaches what the plan does not show, such as an argument that is left out.
     fn picker(&self, paths: &[String]) -> Html {
         let prompt = self.attribute.path.is_empty().then(|| (String::new(), "Choose…".to_owned()));
-        let options: Vec<_> = prompt.into_iter().chain(paths.iter().map(|path| (path.clone(), path.clone()))).collect();
+        let options: Vec<_> =
+            prompt.into_iter().chain(paths.iter().map(|path| (path.clone(), path.clone()))).collect();
         let attribute = self.attribute.clone();
-        let choose =
-            self.page.input(move |state, path| state.view.what_if = Some(Attribute { path, ..attribute.clone() }));
+        let choose = self
+            .page
+            .input(move |state, path| state.view.what_if = Some(Attribute { path, ..attribute.clone() }));
         select("Attribute", &options, &self.attribute.path, choose)
     }
 
