@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -66,10 +67,18 @@ def recordings(recorded: Path, *, refreshed: bool) -> dict[str, str]:
     return kept
 
 
+def has_comparable_old_plan(source: Path, terraform: str) -> bool:
+    """Releases before 0.12 print only text. With a state, it begins with a refresh in no fixed order."""
+    is_old_release = re.fullmatch(r"0\.([6-9]|10|11)\.\d+", terraform) is not None
+    return is_old_release and not (source / "config" / "terraform.tfstate").exists()
+
+
 def import_case(source: Path, target: Path) -> None:
     settings = json.loads((source / "case.json").read_text())
     kept = recordings(source / "recorded", refreshed=settings.get("refresh", False))
     settings["expect"] = {name: value for name, value in settings.get("expect", {}).items() if value}
+    if has_comparable_old_plan(source, settings["terraform"]):
+        kept["plan.txt"] = (source / "recorded" / "plan.txt").read_text().strip()
     settings = {name: settings.get(name) for name in ("about", "source", "terraform", "providers", "expect")}
     shutil.rmtree(target, ignore_errors=True)
     (target / "recorded").mkdir(parents=True)

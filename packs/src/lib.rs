@@ -23,7 +23,9 @@ static FILES: &[(&str, &[u8])] = files![
     "kubernetes-3.1.0.pack",
     "local-2.9.0.pack",
     "null-3.3.0.pack",
+    "random-2.3.0.pack",
     "random-3.9.0.pack",
+    "template-2.2.0.pack",
     "time-0.14.0.pack",
     "tls-4.3.0.pack",
 ];

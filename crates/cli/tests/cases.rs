@@ -43,10 +43,15 @@ impl Case {
     }
 
     fn check_plan(&self, step: &str, revision: &str, flags: &[&str]) -> Result<(), Failed> {
-        let Some(want) = self.recorded(&format!("{step}.json")) else { return Ok(()) };
-        let want: Json = serde_json::from_str(&want)?;
         let data = self.data_flag(step);
         let arguments = [&["plan", revision], flags, data.as_deref().as_slice()].concat();
+        // Terraform 0.11 and older have only the text.
+        let Some(want) = self.recorded(&format!("{step}.json")) else {
+            return self
+                .recorded(&format!("{step}.txt"))
+                .map_or(Ok(()), |want| self.check_text(step, &want, &arguments));
+        };
+        let want: Json = serde_json::from_str(&want)?;
         let got = self.json(&arguments)?;
         compare(&format!("{step} errors"), &want["errors"], &errors(&got))?;
         if want["errors"] != json!([]) {
@@ -54,10 +59,14 @@ impl Case {
         }
         compare(step, &want["changes"], &changes(&got))?;
         let want = self.recorded(&format!("{step}.txt")).ok_or("the plan's text is not recorded")?;
+        self.check_text(step, &want, &arguments)
+    }
+
+    fn check_text(&self, step: &str, want: &str, arguments: &[&str]) -> Result<(), Failed> {
         let lines = |text: &str| {
             text.trim().lines().enumerate().map(|(at, line)| (format!("{at:05}"), line)).collect()
         };
-        compare(&format!("{step} line"), &lines(&want), &lines(&self.text(&arguments)?))
+        compare(&format!("{step} line"), &lines(want), &lines(&self.text(arguments)?))
     }
 
     fn check_run(&self) -> Result<(), Failed> {
@@ -93,7 +102,8 @@ impl Case {
         let mut command = Command::new(env!("CARGO_BIN_EXE_planscope"));
         command.env_clear().current_dir(&self.folder).args(arguments);
         command.arg("--terraform").args(self.settings["terraform"].as_str());
-        for (name, version) in self.settings["providers"].as_object().into_iter().flatten() {
+        let providers = self.settings["providers"].as_object().into_iter().flatten();
+        for (name, version) in providers.filter(|(_, version)| *version != "builtin") {
             command.arg(format!("--provider={name}={}", version.as_str().unwrap()));
         }
         command.args(self.folder.join("schema.json").exists().then_some("--schema=schema.json"));

@@ -99,3 +99,20 @@ resource "random_uuid" "random_uuid4" "random_uuid7" {
   fill   = { result = new_uuid(), id = result }
   import = { result = id }
 }
+
+resource "random_id" {
+  until = "3.0.0"
+  fill  = { b64 = b64_url }
+}
+
+resource "random_string" "random_password" {
+  until = "3.0.0"
+  fill = {
+    result = text_from(join("", [
+      lower ? local.lower : "",
+      upper ? local.upper : "",
+      number ? local.numeric : "",
+      special ? coalesce(override_special, local.special) : "",
+    ]), length)
+  }
+}

@@ -43,6 +43,8 @@ pub enum Braces {
     Blocks,
     /// One map, as variables, locals and outputs hold it.
     Map,
+    /// The same where nothing is interpolated, so that lists may hold lists.
+    Constant,
 }
 
 #[derive(Clone, Copy)]
@@ -69,10 +71,10 @@ impl Reader<'_> {
             match (entries.get_mut(&keys[0].text).map(|earlier| &mut earlier.value.kind), value.kind) {
                 (Some(Kind::Blocks(all) | Kind::List(all)), Kind::Blocks(more) | Kind::List(more)) => {
                     all.extend(more);
-}
+                }
                 (_, kind) => {
                     drop(entries.insert(keys[0].text.clone(), self.entry(&keys[0], Raw { kind, ..value })?));
-}
+                }
             }
         }
         Ok(Raw { span, kind: Kind::Map(entries) })
@@ -162,7 +164,8 @@ impl Raw {
 
     /// With each interpolation left as text.
     pub fn as_written(&self) -> Value {
-        self.value(Braces::Map, &|template| Ok(Value::string(template.text.clone()))).unwrap_or(Value::NULL)
+        self.value(Braces::Constant, &|template| Ok(Value::string(template.text.clone())))
+            .unwrap_or(Value::NULL)
     }
 
     fn value(
@@ -175,8 +178,9 @@ impl Raw {
         Ok(match &self.kind {
             Kind::Literal(value) => value.clone(),
             Kind::Template(template) => text(template)?,
-            Kind::Blocks(maps) if braces == Braces::Map => merged(&each(maps)?),
+            Kind::Blocks(maps) if braces != Braces::Blocks => merged(&each(maps)?),
             Kind::Blocks(maps) => Value::tuple(each(maps)?),
+            Kind::List(all) if braces == Braces::Constant => Value::tuple(each(all)?),
             // A list inside a list is spliced into it.
             Kind::List(all) => Value::tuple(each(all)?.into_iter().flat_map(|item| match item.as_items() {
                 Some(inner) => inner.iter().map(|each| each.clone().marked(item.marks())).collect(),
@@ -185,6 +189,11 @@ impl Raw {
             Kind::Map(entries) => {
                 let mut pairs = vec![];
                 for Entry { key, value } in entries.values() {
+                    // The SDK takes a map's keys from its source, and then finds no value for an interpolated one.
+                    if let (Kind::Template(template), Braces::Blocks) = (&key.kind, braces) {
+                        pairs.push((template.text.clone(), "".into()));
+                        continue;
+                    }
                     let key = key.value(braces, text)?;
                     let Some(name) = key.as_string() else { return Ok(key) };
                     pairs.push((name.clone(), value.value(braces, text)?.marked(key.marks())));

@@ -56,10 +56,8 @@ fn unfold(sources: &Sources, mut keys: Vec<Key>, body: Node, blocks: &mut Vec<Bl
     }
     let unfolds = keys.len() <= wanted && (hcl::is_json(sources, body.span.file) || !body.items().is_empty());
     if !unfolds || !is_block(&body) || !body.items().iter().all(|item| is_block(&item.value)) {
-        return Err(Problem::new(
-            format!("position {}: {rule}", hcl::position(sources, keys[0].span)),
-            keys[0].span,
-        ));
+        let span = keys.get(1).unwrap_or(&keys[0]).span;
+        return Err(Problem::new(format!("position {}: {rule}", hcl::position(sources, span)), span));
     }
     let inner = body.items().iter().cloned();
     inner

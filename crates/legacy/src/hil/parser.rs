@@ -247,10 +247,13 @@ impl<'a> Parser<'a> {
         let found = match token {
             "" => "end of string".to_owned(),
             "\"" => "opening quote".to_owned(),
+
+            _ if token.starts_with(|first: char| first.is_ascii_digit()) => {
+                format!("{} {token}", if token.contains('.') { "float" } else { "integer" })
+            }
             _ if token.len() == 1
-                && !token.starts_with(|first: char| {
-                    first.is_alphanumeric() || "_()[],.+-*/%?:}!<>".contains(first)
-                }) =>
+                && !token
+                    .starts_with(|first: char| starts_name(first) || "()[],.+-*/%?:}!<>".contains(first)) =>
             {
                 format!("invalid sequence {}", go_quote(token))
             }

@@ -25,7 +25,7 @@ pub fn text(plan: &Plan, applied: &Applied, trail: &Trail, terraform: Terraform)
     let mut text = progress(&trail.events, terraform);
     if trail.problems.iter().any(Problem::is_error) {
         let errors = errors::of_walk("Error applying plan:\n\n", &trail.problems, terraform);
-        return format!("{text}{}\n\n{NO_ROLLBACK}\n", errors.trim_end());
+        return format!("{text}{errors}\n{NO_ROLLBACK}\n");
     }
     let count = |action| applied.operations.iter().filter(|operation| operation.action == action).count();
     let [added, changed, destroyed] = [Action::Create, Action::Update, Action::Delete].map(count);

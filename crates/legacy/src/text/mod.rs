@@ -6,7 +6,7 @@ mod plan;
 
 use std::rc::Rc;
 
-use planscope_core::{Action, InstanceAddress, Step};
+use planscope_core::{Action, InstanceAddress, ModuleAddress, Step};
 use planscope_provider::FlatDiff;
 use planscope_scenario::{Behaviour, Terraform};
 use planscope_value::Value;
@@ -68,6 +68,13 @@ fn progress(events: &[Event], terraform: Terraform) -> String {
     };
     let line = |event: &Event| match event {
         Event::Refreshed { address, id: known } => {
+            // From 0.10 on, these lines lose their module.
+            let module = if terraform.has(Behaviour::BracketedIndexes) {
+                ModuleAddress::default()
+            } else {
+                address.module.clone()
+            };
+            let address = &InstanceAddress { module, ..address.clone() };
             format!(
                 "{}: Refreshing state...{}\n",
                 name(address, terraform),

@@ -63,6 +63,8 @@ struct Walk<'a> {
     state: State,
     providers: FxHashMap<NodeId, Configured>,
     trail: Trail,
+    /// Of each resource that has been stored.
+    dependencies: FxHashMap<NodeId, Rc<[String]>>,
     /// The splats that the trail has already.
     noted: FxHashSet<(String, Span)>,
 }
@@ -99,8 +101,8 @@ impl<'a> Walk<'a> {
             sorted_splats: std::cell::RefCell::default(),
         };
         let environment = scope::environment(setting.files, round);
-        let (providers, trail, noted) = Default::default();
-        Self { setting, environment, cloud, scope, state, providers, trail, noted }
+        let (providers, trail, dependencies, noted) = Default::default();
+        Self { setting, environment, cloud, scope, state, providers, trail, dependencies, noted }
     }
 
     fn visit(&mut self, mut resource: impl FnMut(&mut Self, Site<'a>) -> Option<()>) {

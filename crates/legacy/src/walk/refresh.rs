@@ -34,8 +34,9 @@ impl Walk<'_> {
         self.visit(|walk, site| {
             if site.is_data() { walk.read_all(site) } else { walk.refresh_all(site, has_objects, &mut found) }
         });
-        let others: Vec<_> =
-            self.state.objects.keys().filter(|key| !found.stored.contains_key(key)).cloned().collect();
+        let is_left =
+            |key: &&ObjectKey| key.address.resource.mode == Mode::Managed && !found.stored.contains_key(key);
+        let others: Vec<_> = self.state.objects.keys().filter(is_left).cloned().collect();
         for key in others {
             self.refresh_object(&key, &mut found);
         }

@@ -11,7 +11,7 @@ use planscope_core::{
 use planscope_provider::schema::ResourceSchema;
 use planscope_provider::{FlatChange, FlatDiff};
 use planscope_scenario::AssumptionKind;
-use planscope_value::Value;
+use planscope_value::{Type, Value};
 
 use super::{Setting, Walk};
 use crate::config::{Braces, Raw, Resource, as_text};
@@ -88,6 +88,19 @@ impl<'a> Site<'a> {
     }
 }
 
+/// Something of the instance's own for each unknown string, so that no two objects are taken for one.
+fn made_up(value: &Value, address: &InstanceAddress) -> Value {
+    let text = || Value::string(format!("(invented for {address})")).marked(value.marks());
+    match value.as_unknown().map(|unknown| &unknown.ty) {
+        _ if value.is_wholly_known() => value.clone(),
+        Some(Type::String) => text(),
+        Some(ty @ (Type::List(element) | Type::Set(element))) if **element == Type::String => {
+            Value::sequence(ty.clone(), vec![text()])
+        }
+        _ => value.map_children(&mut |_, child| made_up(child, address)),
+    }
+}
+
 pub fn index_of(address: &InstanceAddress) -> usize {
     if let InstanceKey::Index(index) = address.key { index } else { 0 }
 }
@@ -136,6 +149,7 @@ impl Walk<'_> {
             None => "expected count to be a string or int, got []interface {}".to_owned(),
             Some((_, Ok(Ok(count @ ..=MAX_INSTANCES)))) => return Ok(Ok(count)),
             Some((_, Ok(Ok(_)))) => format!("Planscope allows a resource {MAX_INSTANCES} instances"),
+            Some((_, Err(_))) if self.scope.stage == Stage::Validate => return Ok(Ok(1)),
             Some(_) if value.is_sensitive() => "cannot parse <sensitive> as an integer".to_owned(),
             Some((text, Ok(Err(_)))) => format!("Count is less than zero: {text}"),
             Some((text, Err(_))) => format!("cannot parse {} as an integer", planscope_value::go_quote(text)),
@@ -183,7 +197,7 @@ impl Walk<'_> {
             config = assumed::unchanged_from(&stored, &config);
         }
         if self.scope.stage == Stage::Apply {
-            config = assumed::invented(&config);
+            config = assumed::invented(&made_up(&config, &address));
         }
         Some(Arguments { address, schema, config, stored })
     }
@@ -224,7 +238,7 @@ impl Walk<'_> {
 
     /// The provider's diff from `prior`, as Terraform then edits it.
     pub(super) fn diff(
-        &mut self,
+        &self,
         site: Site,
         arguments: &Arguments,
         prior: &Value,
@@ -237,12 +251,6 @@ impl Walk<'_> {
             &config,
             terraform,
         );
-        if let Some(problem) = diff.problems.iter().find(|problem| problem.is_error()) {
-            return self.fail(
-                Problem::new(&problem.summary, site.written.span).advising(&problem.detail),
-                site.origin(&arguments.address),
-            );
-        }
         if !prior.is_null() && !is_tainted {
             compare::ignore_changes(&mut diff, &site.written.lifecycle.ignore_changes);
         }
@@ -255,12 +263,15 @@ impl Walk<'_> {
 
     pub(super) fn store(&mut self, site: Site, arguments: &Arguments, value: Value) -> Option<()> {
         let graph = &self.setting.graph;
+        let dependencies = self.dependencies.entry(site.id).or_insert_with(|| {
+            graph.nearest_resources(site.id).into_iter().map(|id| graph.name(id)).collect()
+        });
         let object = Object {
             provider: site.provider()?.clone(),
             attributes: Attributes::Decoded { value, schema: arguments.schema.clone() },
             tainted: false,
             create_before_destroy: site.node.create_before_destroy,
-            dependencies: graph.nearest_resources(site.id).into_iter().map(|id| graph.name(id)).collect(),
+            dependencies: dependencies.clone(),
             opaque: Rc::new([]),
         };
         self.state.objects.insert(ObjectKey::current(arguments.address.clone()), object);

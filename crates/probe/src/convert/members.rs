@@ -73,6 +73,14 @@ impl Sources<'_> {
                 ignored.sort();
                 ignored.dedup();
             }
+            // A later shape reports as an attribute what may be written either way, and flags only the whole.
+            if !std::ptr::eq(own, entry.dump)
+                && ["required", "optional", "computed"].iter().any(|flag| own[flag] == true)
+            {
+                let fields = NestedType { nesting, block: Rc::new(block) };
+                attributes.push(entry.flagged(Attribute { facts, ..Attribute::with_fields(name, fields) }));
+                continue;
+            }
             let (is_argument, required, computed) = entry.block_flags(&block);
             let (block, limit) = (Rc::new(block), |name: &str| {
                 own[name].as_u64().and_then(|limit| u32::try_from(limit).ok()).unwrap_or(0)
@@ -100,7 +108,11 @@ impl Sources<'_> {
 
 impl Entry<'_> {
     fn flagged(self, attribute: Attribute) -> Attribute {
-        let has = |flag: &str| self.own[flag] == true;
+        let is_flagged =
+            |entry: &Json| ["required", "optional", "computed"].iter().any(|flag| entry[flag] == true);
+        // The fields of an attribute's objects have no flags in a shape.
+        let source = [self.own, self.dump].into_iter().find(|entry| is_flagged(entry));
+        let has = |flag: &str| source.map_or(flag == "optional", |entry| entry[flag] == true);
         let required = has("required") && self.dump["default_func"] != true;
         Attribute {
             required,
@@ -120,7 +132,7 @@ impl Entry<'_> {
             _ if !self.dump.is_null() => {
                 (has("required") || has("optional"), has("required") && has_minimum, has("computed"))
             }
-            Some(Member::Block(nested)) => (true, has_minimum && nested.min_items > 0, nested.computed),
+            Some(Member::Block(nested)) => (true, has_minimum && nested.min_items > 0, false),
             Some(Member::Attribute(attribute)) => (attribute.is_argument(), false, attribute.computed),
             None => (
                 !block.blocks.is_empty() || block.attributes.iter().any(Attribute::is_argument),
@@ -132,7 +144,7 @@ impl Entry<'_> {
 
     fn facts(self, is_top_level: bool) -> Facts {
         let probed = self.probed.map(|member| member.facts().clone()).unwrap_or_default();
-        let takes_default = self.own["optional"] == true && self.own["computed"] != true;
+        let takes_default = self.own["required"] != true && self.own["computed"] != true;
         if self.dump.is_null() {
             let Facts { default, force_new, integer, normalisation, equivalences, set_hash, probed, .. } =
                 probed;

@@ -67,11 +67,15 @@ impl ConvertCommand {
             };
             let has_timeouts = dump["timeouts"] == true
                 || sources.probed.is_some_and(|block| block.block("timeouts").is_some());
+            // A shape cannot tell the `id` that the SDK adds from one that a data source takes as an argument.
+            let declares_id = own["attributes"]["id"].is_object()
+                && (dump["attributes"]["id"].is_object()
+                    || (dump.is_null() && kind == SchemaKind::DataSource));
             writer.add(&ResourceSchema {
                 name: name.into(),
                 kind,
                 version: dump["schema_version"].as_u64().unwrap_or_default().try_into()?,
-                block: Rc::new(as_served(sources.block(true), kind, has_timeouts)),
+                block: Rc::new(as_served(sources.block(true), kind, declares_id, has_timeouts)),
                 plugin: Plugin::Sdk,
                 probing: if dump.is_null() { Probing::Partial } else { Probing::Full },
             });
@@ -86,13 +90,14 @@ fn read(path: &PathBuf) -> Result<Json> {
 }
 
 /// With what the SDK adds for Terraform 0.12. A provider's own settings may all come from the environment.
-fn as_served(mut block: Block, kind: SchemaKind, has_timeouts: bool) -> Block {
+fn as_served(mut block: Block, kind: SchemaKind, declares_id: bool, has_timeouts: bool) -> Block {
     let optional = |name| Attribute { optional: true, ..Attribute::new(name, Type::String) };
     if kind == SchemaKind::Provider {
         for setting in &mut block.attributes {
             (setting.required, setting.optional) = (false, true);
         }
-    } else if block.member("id").is_none() {
+    } else if !declares_id {
+        block.attributes.retain(|attribute| attribute.name != "id");
         let mut id = Attribute { computed: true, ..optional("id") };
         id.facts.validators.push(Validator {
             any_of: vec![Check::Undeclared],

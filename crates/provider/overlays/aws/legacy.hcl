@@ -85,6 +85,11 @@ resource "aws_cloudfront_distribution" {
       minimum_protocol_version == "" ? "" : dashed(minimum_protocol_version),
     ]
   }
+
+  returns "viewer_certificate.minimum_protocol_version" {
+    value = sent
+    why   = "CloudFront still kept the minimum protocol version that it was sent, even with its default certificate."
+  }
 }
 
 # The order is a guess at the service's rule, which fits the orders that users have reported.
@@ -106,5 +111,18 @@ resource "aws_cloudfront_distribution" {
   hash = {
     "default_cache_behavior.forwarded_values.headers ordered_cache_behavior.forwarded_values.headers"                                     = default
     "default_cache_behavior.forwarded_values.cookies.whitelisted_names ordered_cache_behavior.forwarded_values.cookies.whitelisted_names" = default
+  }
+}
+
+# The options are a list that only the API knows.
+resource "aws_acm_certificate" {
+  until = "3.0.0"
+  fill = {
+    domain_validation_options = [for name in concat([domain_name], subject_alternative_names) : {
+      domain_name           = name
+      resource_record_type  = "CNAME"
+      resource_record_name  = invented("_${md5(trimprefix(name, "*."))}.${trimprefix(name, "*.")}.")
+      resource_record_value = invented("_${sha1(trimprefix(name, "*."))}.acm-validations.aws.")
+    }]
   }
 }

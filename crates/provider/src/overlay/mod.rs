@@ -39,6 +39,7 @@ const FILES: &[(&str, &str)] = overlays! {
     "local": "local",
     "null": "null",
     "random": "random",
+    "template": "template",
     "time": "time",
     "tls": "tls",
 };

@@ -25,7 +25,9 @@ pub const CATALOGUE: &[Listing] = &[
     listing("kubernetes", 3, 1, 0),
     listing("local", 2, 9, 0),
     listing("null", 3, 3, 0),
+    listing("random", 2, 3, 0),
     listing("random", 3, 9, 0),
+    listing("template", 2, 2, 0),
     listing("time", 0, 14, 0),
     listing("tls", 4, 3, 0),
 ];
@@ -42,7 +44,7 @@ const BUILT_IN: &[(Listing, Option<Behaviour>)] = &[
 ];
 
 /// The last releases that Terraform 0.10 and 0.11 can run, as far as there are packs for them.
-const LAST_BEFORE_HCL2: &[Listing] = &[listing("aws", 2, 30, 0)];
+const LAST_BEFORE_HCL2: &[Listing] = &[listing("aws", 2, 30, 0), listing("random", 2, 3, 0)];
 
 /// The packs worked out from their neighbours, each with the first version that it no longer stands for.
 const DERIVED: &[(Listing, Version)] =

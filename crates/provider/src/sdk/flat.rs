@@ -10,7 +10,7 @@ use super::diff::{Change, Diff, Differ};
 use super::field::{Field, Shape, fields};
 use super::node::{Node, Source};
 use super::{nulls, text};
-use crate::Problem;
+
 use crate::overlay::Context;
 use crate::request::Request;
 use crate::schema::{Block, Member};
@@ -21,8 +21,7 @@ pub type Flatmap = BTreeMap<String, EcoString>;
 #[derive(Clone, Debug, Default)]
 pub struct FlatDiff {
     pub changes: BTreeMap<String, FlatChange>,
-    /// What the provider's own diff code refused.
-    pub problems: Vec<Problem>,
+
     /// What a diff against no object gives, if the provider asked for a new one.
     fresh: Option<Diff>,
     /// The changes that the provider hides. A set is rebuilt from its diff, so they are still needed.
@@ -91,7 +90,7 @@ impl FlatDiff {
 
 pub(crate) fn flat_diff(request: &Request, terraform: Terraform) -> FlatDiff {
     let block = &*request.schema.block;
-    let (mut changes, problems) = compare(request, terraform);
+    let mut changes = compare(request, terraform);
     let mut fresh = None;
     if changes.values().any(|change| change.forces_new) {
         // A new object is diffed again from nothing. Only the first diff says what forced that.
@@ -99,7 +98,7 @@ pub(crate) fn flat_diff(request: &Request, terraform: Terraform) -> FlatDiff {
         let mut again = if request.prior.is_null() {
             changes.clone()
         } else {
-            compare(&Request { prior: &nothing, ..*request }, terraform).0
+            compare(&Request { prior: &nothing, ..*request }, terraform)
         };
         let diff = fresh.insert(Diff::default());
         let stored = flatten_fields(block, request.prior, '%');
@@ -112,7 +111,7 @@ pub(crate) fn flat_diff(request: &Request, terraform: Terraform) -> FlatDiff {
     }
     let (hidden, shown): (Vec<_>, Vec<_>) = changes.into_iter().partition(|(_, change)| change.suppressed);
     let changes = shown.into_iter().filter_map(|(key, change)| exposed(block, key, change, terraform));
-    FlatDiff { changes: changes.collect(), problems, fresh, hidden }
+    FlatDiff { changes: changes.collect(), fresh, hidden }
 }
 
 /// An object's flatmap in the form of one version.
@@ -120,7 +119,7 @@ pub fn flatten(block: &Block, object: &Value, terraform: Terraform) -> Flatmap {
     flatten_fields(block, object, if terraform.has(Behaviour::TypedState) { '%' } else { '#' })
 }
 
-fn compare(request: &Request, terraform: Terraform) -> (BTreeMap<String, Change>, Vec<Problem>) {
+fn compare(request: &Request, terraform: Terraform) -> BTreeMap<String, Change> {
     let Request { schema, prior, config, .. } = *request;
     let (block, creating) = (&*schema.block, prior.is_null());
     let old = Node::Object(Node::read_fields(block, prior, Source::State));
@@ -136,11 +135,22 @@ fn compare(request: &Request, terraform: Terraform) -> (BTreeMap<String, Change>
     let (mut diff, mut differ) = (Diff::default(), Differ::new(Context::new(&names), !creating));
     for (index, field) in fields(block).enumerate().filter(|(_, field)| field.name() != "id") {
         differ.compare(&mut diff, field, old.field(index), &new[index]);
+        // Whatever rule hides changes to it later, a new object waits for each value that the provider fills in.
+        let is_awaited =
+            creating && field.computed && !new[index].exists() && matches!(field.shape, Shape::Primitive(_));
+        if is_awaited && diff.get(field.name()).is_none() {
+            let forces_new = field.facts().force_new;
+            diff.insert(
+                field.name().into(),
+                Change { unknown: Some(Value::NULL), forces_new, ..Change::default() },
+            );
+        }
     }
     let touched: Vec<_> = block.members().filter(|member| diff.touches(member.name())).collect();
-    let customisation = request.customise(&merged, &touched);
+    // Providers of that time had little diff code of their own: it only marked what an update changes too.
+    let values = if creating { BTreeMap::new() } else { request.customise(&merged, &touched).values };
     for (index, field) in fields(block).enumerate() {
-        if let Some(value) = customisation.values.get(field.name()) {
+        if let Some(value) = values.get(field.name()).filter(|value| !value.is_known()) {
             differ.customise(&mut diff, field, old.field(index), &Node::read(field, value, source));
         }
     }
@@ -155,7 +165,7 @@ fn compare(request: &Request, terraform: Terraform) -> (BTreeMap<String, Change>
             change.forces_new = true;
         }
     }
-    (changes, customisation.problems)
+    changes
 }
 
 fn exposed(block: &Block, key: String, change: Change, terraform: Terraform) -> Option<(String, FlatChange)> {

@@ -112,7 +112,10 @@ pub fn map(call: &Call) -> Outcome {
             .data()
             .as_str()
             .ok_or_else(|| format!("argument {number} represents a key, so it must be a string"))?;
-        let value = crate::config::as_text(&value.to_value());
+        // Terraform's conversion takes an empty list for an empty map.
+        let is_empty = value.data().as_items().is_some_and(<[_]>::is_empty);
+        let value =
+            if is_empty { Value::object::<&str>([]) } else { crate::config::as_text(&value.to_value()) };
         let (ty, first) = (Type::of(&value), *first.get_or_insert(Type::of(&value)));
         if ty != first {
             return Err(format!("all map values must have the same type, got {first} then {ty}"));
@@ -129,9 +132,12 @@ pub fn matchkeys(call: &Call) -> Outcome {
     if values.len() != keys.len() {
         return Err("length of keys and values should be equal".into());
     }
-    let odd = keys.iter().chain(wanted).find(|item| item.as_str().is_none());
-    if let Some(odd) = odd.filter(|_| !keys.is_empty() && !wanted.is_empty()) {
-        return Err(format!("can't compare items of type {}", Type::of(odd)));
+    match keys.first().map(Type::of).zip(wanted.first().map(Type::of)) {
+        Some((key, other)) if key != other => {
+            return Err(format!("won't compare items of different types {key} and {other}"));
+        }
+        Some((key, _)) if key != Type::String => return Err(format!("can't compare items of type {key}")),
+        _ => {}
     }
     let wanted: FxHashSet<_> = wanted.iter().map(Value::as_str).collect();
     Ok(values

@@ -1,7 +1,7 @@
 //! `format` and `formatlist`. They are Go's own `Sprintf`, which converts nothing and writes its complaints
 //! into the result: `format("%d", var.n)` gives `%!d(string=5)`.
 
-use planscope_value::Value;
+use planscope_value::{Value, go_quote};
 
 use super::{Call, Outcome, joined, modern};
 use crate::go;
@@ -54,8 +54,8 @@ pub fn format_list(call: &Call) -> Outcome {
     if let Some(other) = lengths.iter().find(|other| **other != count) {
         return Err(format!("format: mismatched list lengths: {count} != {other}"));
     }
-    if let Some(odd) = arguments.iter().flat_map(Term::items).find(|item| item.as_str().is_none()) {
-        return Err(format!("list has non-string element ({})", Term::Data(odd.clone()).go_type()));
+    if arguments.iter().flat_map(Term::items).any(|item| item.as_str().is_none()) {
+        return Err("list has non-string element (string)".into());
     }
     let mut weight = 0;
     let line = |at: usize| {
@@ -74,21 +74,27 @@ pub fn format_list(call: &Call) -> Outcome {
 
 /// As `%v` writes it.
 pub fn plain(term: &Term) -> String {
+    written(term, str::to_owned)
+}
+
+/// `text` writes a string, and each key and element of a collection.
+fn written(term: &Term, text: fn(&str) -> String) -> String {
     let variable = |value: &Value| {
-        format!("{{Variable ({}): {}}}", Type::of(value).constant(), plain(&Term::Data(value.clone())))
+        text(&format!("{{Variable ({}): {}}}", Type::of(value).constant(), plain(&Term::Data(value.clone()))))
     };
     match term {
         Term::Bool(flag) => flag.to_string(),
         Term::Int(number) => number.to_string(),
         Term::Float(number) => go::format_float(*number, 21),
         Term::Data(value) if value.as_entries().is_some() => {
-            let entries = value.entries().iter().map(|(key, value)| format!("{key}:{}", variable(value)));
+            let entries =
+                value.entries().iter().map(|(key, value)| format!("{}:{}", text(key), variable(value)));
             format!("map[{}]", entries.collect::<Vec<_>>().join(" "))
         }
         Term::Data(value) if value.as_items().is_some() => {
             format!("[{}]", value.values().map(variable).collect::<Vec<_>>().join(" "))
         }
-        Term::Data(_) => term.text().to_owned(),
+        Term::Data(_) => text(term.text()),
     }
 }
 
@@ -102,14 +108,15 @@ fn one(call: &Call, settings: &str, verb: char, argument: &Term) -> Result<Strin
         ('d' | 'b' | 'o' | 'x' | 'X', Term::Int(_)) | ('e' | 'E' | 'f' | 'g' | 'G', Term::Float(_)) => {
             (verb, argument.clone())
         }
-        ('q', Term::Data(_)) => ('s', planscope_value::go_quote(&plain(argument)).into()),
+        ('q', Term::Data(_)) => ('s', written(argument, go_quote).into()),
         ('x' | 'X', Term::Data(_)) => {
             let digits: Vec<_> = argument.text().bytes().map(|byte| format!("{byte:02x}")).collect();
             ('s', if verb == 'X' { digits.concat().to_uppercase() } else { digits.concat() }.into())
         }
         ('v', _) | ('s', Term::Data(_)) | ('t', Term::Bool(_)) => ('s', plain(argument).into()),
         _ => {
-            let shown = one(call, settings, 'v', argument)?;
+            let width = settings.split('.').next().filter(|_| argument.ty() == Type::Bool);
+            let shown = one(call, width.unwrap_or(settings), 'v', argument)?;
             return Ok(format!("%!{verb}({}={shown})", argument.go_type()));
         }
     };
