@@ -29,7 +29,10 @@ fn an_unknown_in_a_set_inside_a_set_fails_until_0_8() {
         assert_statuses(&run, "Ok Changes Error");
         // The CRC-32 of `data:x-${aws_sqs_queue.tokens.id};type:HEADER;`, and of the element around it.
         assert_prints(&run.steps[1], "byte_match_tuples.2191610113.field_to_match.~2000727699.data");
-        assert_prints(&run.steps[2], "attribute mismatch: byte_match_tuples.2191610113.positional_constraint");
+        assert_prints(
+            &run.steps[2],
+            "attribute mismatch: byte_match_tuples.2191610113.positional_constraint",
+        );
         let mismatches = &run.steps[2].legacy.as_ref().unwrap().mismatches;
         assert!(matches!(mismatches[0].reason, MismatchReason::Missing(_)));
     }

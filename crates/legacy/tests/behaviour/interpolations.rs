@@ -8,7 +8,8 @@ use crate::run_one;
 const SHARED: [&str; 3] = ["cidrhost: ", "cidrsubnet: ", "transpose: "];
 
 fn outcome(expression: &str) -> Json {
-    let text = format!("{}output \"o\" {{ value = \"${{{expression}}}\" }}", include_str!("interpolations.tf"));
+    let text =
+        format!("{}output \"o\" {{ value = \"${{{expression}}}\" }}", include_str!("interpolations.tf"));
     let run = run_one("0.11.14", &text);
     match run.steps.iter().find_map(|step| Some((step, step.diagnostics.first()?))) {
         Some((step, error)) => json!([step.name(), error.summary.trim_start_matches("output.o: ")]),

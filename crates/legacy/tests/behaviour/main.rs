@@ -18,7 +18,10 @@ fn revision(terraform: &str, text: &str) -> Revision {
 }
 
 fn scenario(terraform: &str, texts: &[&str]) -> Scenario {
-    Scenario { revisions: texts.iter().map(|text| revision(terraform, text)).collect(), ..Scenario::default() }
+    Scenario {
+        revisions: texts.iter().map(|text| revision(terraform, text)).collect(),
+        ..Scenario::default()
+    }
 }
 
 fn run(scenario: &Scenario) -> Run {

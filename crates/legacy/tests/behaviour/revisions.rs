@@ -16,12 +16,23 @@ fn edited(rest: &str) -> planscope_core::Run {
 fn lifecycle_rules_shape_a_replacement() {
     let order = |rest| {
         let run = edited(rest);
-        run.steps[6].applied.as_ref().unwrap().operations.iter().map(|done| format!("{:?} ", done.action)).collect::<Vec<_>>().concat()
+        run.steps[6]
+            .applied
+            .as_ref()
+            .unwrap()
+            .operations
+            .iter()
+            .map(|done| format!("{:?} ", done.action))
+            .collect::<Vec<_>>()
+            .concat()
     };
     assert_eq!(order(""), "Delete Create ");
     assert_eq!(order("lifecycle { create_before_destroy = true }"), "Create Delete ");
     assert_eq!(order(r#"lifecycle { ignore_changes = ["cidr"] }"#), "");
-    assert_prints(&edited("lifecycle { prevent_destroy = true }").steps[5], "the plan would destroy this resource");
+    assert_prints(
+        &edited("lifecycle { prevent_destroy = true }").steps[5],
+        "the plan would destroy this resource",
+    );
 }
 
 #[test]
@@ -34,7 +45,8 @@ fn a_count_of_one_has_no_index_and_keeps_its_object() {
 
 #[test]
 fn destroys_dependents_first() {
-    let text = network("10.0.0.0/16", "") + r#"resource "aws_subnet" "z" { vpc_id = "${aws_vpc.a.id}" cidr_block = "10.0.0.0/24" }"#;
+    let text = network("10.0.0.0/16", "")
+        + r#"resource "aws_subnet" "z" { vpc_id = "${aws_vpc.a.id}" cidr_block = "10.0.0.0/24" }"#;
     let run = run(&scenario("0.8.8", &[&text, ""]));
     assert_prints(&run.steps[6], "aws_subnet.z: Destruction complete aws_vpc.a: Destroying...");
 }
@@ -56,7 +68,9 @@ fn the_clock_moves_between_plans() {
 #[test]
 fn the_refresh_finds_drift() {
     let mut scenario = scenario("0.11.14", &[&network("10.0.0.0/16", ""), &network("10.0.0.0/16", "")]);
-    scenario.revisions[1].drift.insert("aws_vpc.a".into(), Drift::Changed(r#"{"tags": {"by": "hand"}}"#.into()));
+    scenario.revisions[1]
+        .drift
+        .insert("aws_vpc.a".into(), Drift::Changed(r#"{"tags": {"by": "hand"}}"#.into()));
     let run = run(&scenario);
     assert_prints(&run.steps[5], r#"~ aws_vpc.a tags.%: "1" => "0" tags.by: "hand" => """#);
     assert_eq!([3, 5].map(|at| run.steps[at].plan.as_ref().unwrap().drift.len()), [0, 1]);
@@ -85,7 +99,11 @@ fn a_written_state_reads_back_in_any_later_version() {
         for later in [version, "0.12.31"] {
             let mut revision = revision(later, GROUP);
             revision.providers.insert("aws".into(), "2.30.0".parse().unwrap());
-            let run = run(&Scenario { state: Some(file.clone()), revisions: vec![revision], ..Scenario::default() });
+            let run = run(&Scenario {
+                state: Some(file.clone()),
+                revisions: vec![revision],
+                ..Scenario::default()
+            });
             assert_eq!(run.steps[1].plan.as_ref().unwrap().counts().add, 0);
             assert_eq!(run.steps[3].status(), planscope_scenario::report::Status::Empty);
         }
@@ -96,7 +114,10 @@ fn a_written_state_reads_back_in_any_later_version() {
 fn terraform_can_be_upgraded_between_revisions() {
     let mut revisions = vec![revision("0.11.14", GROUP), revision("0.12.31", GROUP)];
     revisions[1].providers.insert("aws".into(), "2.30.0".parse().unwrap());
-    assert_statuses(&run(&Scenario { revisions, ..Scenario::default() }), &format!("{CLEAN} Ok Empty Ok Empty"));
+    assert_statuses(
+        &run(&Scenario { revisions, ..Scenario::default() }),
+        &format!("{CLEAN} Ok Empty Ok Empty"),
+    );
 }
 
 #[test]

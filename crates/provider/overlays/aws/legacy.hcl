@@ -5,7 +5,6 @@ resource "aws_cloudfront_distribution" {
   until = "3.0.0"
   hash = {
     aliases                   = [element]
-    "origin.custom_header"    = [dashed(name), dashed(value)]
     "origin.s3_origin_config" = [dashed(origin_access_identity)]
     "origin.custom_origin_config" = [
       dashed(origin_protocol_policy),
@@ -26,7 +25,6 @@ resource "aws_cloudfront_distribution" {
       dashed(origin_path),
       dashed([for each in s3_origin_config : crc32(dashed(each.origin_access_identity))]),
     ]
-    custom_error_response = [dashed(error_code), dashed(error_caching_min_ttl), dashed(response_code), dashed(response_page_path)]
     viewer_certificate = [
       iam_certificate_id != "" ? "${iam_certificate_id}-${ssl_support_method}-" : "",
       acm_certificate_arn != "" && iam_certificate_id == "" ? "${acm_certificate_arn}-${ssl_support_method}-" : "",
