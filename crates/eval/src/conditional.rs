@@ -93,8 +93,10 @@ fn either([a, b]: &[Value; 2], ty: Type) -> Value {
         refinement.not_null = a.is_never_null() && b.is_never_null();
         if shared == Some(Type::Number) {
             let ([a_lower, a_upper], [b_lower, b_upper]) = (bounds(a), bounds(b));
-            refinement.lower = a_lower.zip(b_lower).map(|(a, b)| wider(a, b, |a, b| a.number < b.number));
-            refinement.upper = a_upper.zip(b_upper).map(|(a, b)| wider(a, b, |a, b| a.number > b.number));
+            refinement.lower =
+                a_lower.zip(b_lower).map(|(a, b)| wider(a, b, |a, b| a.number < b.number).into());
+            refinement.upper =
+                a_upper.zip(b_upper).map(|(a, b)| wider(a, b, |a, b| a.number > b.number).into());
         } else if shared.is_some_and(|ty| ty.is_collection()) {
             let ((a_least, a_most), (b_least, b_most)) = (settled_length(a), settled_length(b));
             refinement.min_length = a_least.min(b_least);

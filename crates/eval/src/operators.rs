@@ -180,7 +180,7 @@ pub(crate) fn truth(answer: Option<bool>) -> Value {
 /// The lower and the upper bound of a number, which may be unknown or null.
 pub(crate) fn bounds(value: &Value) -> [Option<Bound>; 2] {
     if let Some(unknown) = value.as_unknown() {
-        return [unknown.refinement.lower.clone(), unknown.refinement.upper.clone()];
+        return [&unknown.refinement.lower, &unknown.refinement.upper].map(|bound| bound.as_deref().cloned());
     }
     let exactly = value.as_number().map(|number| Bound { number: number.clone(), inclusive: true });
     [exactly.clone(), exactly]

@@ -140,9 +140,9 @@ impl<'a> Reader<'a> {
             } else if self.eat(".StringPrefixFull(") || self.eat(".StringPrefix(") {
                 refinement.prefix = self.cursor.string()?;
             } else if self.eat(".NumberLowerBound(") {
-                refinement.lower = Some(self.bound()?);
+                refinement.lower = Some(self.bound()?.into());
             } else if self.eat(".NumberUpperBound(") {
-                refinement.upper = Some(self.bound()?);
+                refinement.upper = Some(self.bound()?.into());
             } else if self.eat(".CollectionLengthLowerBound(") {
                 refinement.min_length = self.cursor.count()?;
             } else if self.eat(".CollectionLengthUpperBound(") {

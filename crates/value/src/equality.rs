@@ -51,6 +51,11 @@ impl Value {
         self.is_wholly_known() && other.is_wholly_known() && self.equals(other) == Some(true)
     }
 
+    /// The value, or else an identical one of `others`, so that only one copy stays in memory.
+    pub fn shared_with(self, others: &[&Self]) -> Self {
+        others.iter().find(|other| ***other == self).map_or(self, |other| (*other).clone())
+    }
+
     fn partly_known_equals(&self, other: &Self) -> Option<bool> {
         let (ty, other_ty) = (self.ty(), other.ty());
         if self.holds_untyped_unknown() || other.holds_untyped_unknown() {

@@ -19,8 +19,9 @@ pub struct Unknown {
 pub struct Refinement {
     pub not_null: bool,
     pub prefix: EcoString,
-    pub lower: Option<Bound>,
-    pub upper: Option<Bound>,
+    /// Few unknowns have bounds, and a plan holds many unknowns.
+    pub lower: Option<Rc<Bound>>,
+    pub upper: Option<Rc<Bound>>,
     pub min_length: usize,
     pub max_length: Option<usize>,
     /// Before Terraform 0.12: the string as written, `${...}` and all, which providers get in its place.

@@ -1,6 +1,7 @@
 //! `terraform apply` of a saved plan, against the simulated API.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use ecow::{EcoString, eco_format};
 use planscope_eval::Phase;
@@ -16,7 +17,7 @@ use crate::config::ROOT;
 use crate::graph::{Item, NodeId, dependency_order};
 use crate::schema_paths::{with_schema_marks, without_write_only};
 use crate::{
-    Action, Applied, FinalPlan, InstanceAddress, ObjectKey, Operation, Plan, ResourceChange, assumed,
+    Action, Applied, FinalPlan, InstanceAddress, ObjectKey, Operation, Plan, ResourceChange, Stages, assumed,
     incompatibilities,
 };
 
@@ -124,7 +125,12 @@ impl Walk<'_> {
         let mut arguments = self.arguments(instance)?;
         arguments.value = assumed::unchanged_from(&planned.before, &arguments.value);
         let ResourceChange { action, after, stages, .. } = self.decide(instance, &prior, arguments, None)?;
+        // Most arguments are known in the first plan already, and then one copy serves both.
         let stages = stages?;
+        let is_repeat = |first: &&Rc<Stages>| {
+            (&first.config, &first.prior, &first.planned) == (&stages.config, &stages.prior, &stages.planned)
+        };
+        let stages = planned.stages.as_ref().filter(is_repeat).cloned().unwrap_or(stages);
 
         let inconsistencies = incompatibilities(block, &planned.after, &after);
         let errors = self.errors;

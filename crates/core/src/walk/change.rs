@@ -97,12 +97,12 @@ impl Walk<'_> {
         }
         let stored_config = without_write_only(block, config.clone());
         let marked = |value: Value| with_schema_marks(block, value.marked_like(&stored_config));
-        let planned = instance.claim_unknowns(&marked(planned), &config);
+        let planned = instance.claim_unknowns(&marked(planned), &config).shared_with(&[&prior]);
         if !legacy_type_system {
             self.blame(instance, Blame::InvalidPlan, &invalidities(block, &prior, &config, &planned))?;
         }
-        let proposed = marked(without_write_only(block, proposed));
         let config = with_schema_marks(block, config);
+        let proposed = marked(without_write_only(block, proposed)).shared_with(&[&prior, &config]);
         Some((
             Stages { config, prior, proposed, planned, legacy_type_system, unknown_blocks: vec![] },
             requires_replace,

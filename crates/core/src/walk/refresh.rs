@@ -40,7 +40,7 @@ impl Walk<'_> {
             if self.revision.terraform.has(Behaviour::RefreshNormalisesBlocks) {
                 read = with_empty_blocks(&schema.block, &read);
             }
-            refreshed = with_schema_marks(&schema.block, read.marked_like(&stored));
+            refreshed = with_schema_marks(&schema.block, read.marked_like(&stored)).shared_with(&[&stored]);
         }
         let object = self.state.objects.get_mut(key)?;
         object.attributes = Attributes::Decoded { value: refreshed.clone(), schema: schema.clone() };

@@ -132,7 +132,7 @@ fn length(call: &mut Call) -> Outcome {
     if most == Some(least) {
         return Ok(Value::number(least).marked(call.marks()));
     }
-    let bound = |number: Number| Bound { number, inclusive: true };
+    let bound = |number: Number| Bound { number, inclusive: true }.into();
     let most = most.map(Number::from).or_else(|| value.ty().is_collection().then(|| i64::MAX.into()));
     let length = call
         .unknown()

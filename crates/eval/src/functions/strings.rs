@@ -21,7 +21,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let pairs = std::iter::once(' ').chain(call.text(0).chars()).zip(call.text(0).chars());
         text(
             pairs
-                .map(|(before, letter)| if ends_word(before) { upper(letter) } else { letter })
+                .map(|(before, letter)| if ends_word(before) { title(letter) } else { letter })
                 .collect::<String>(),
         )
     }),
@@ -140,6 +140,18 @@ pub(super) fn list_of_texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Val
 fn upper(letter: char) -> char {
     let mut capitals = letter.to_uppercase();
     capitals.next().filter(|_| capitals.next().is_none()).unwrap_or(letter)
+}
+
+/// The upper case, but for letters that stand for two, and for Georgian, whose capitals start no word.
+fn title(letter: char) -> char {
+    match letter {
+        'Ǆ'..='ǆ' => 'ǅ',
+        'Ǉ'..='ǉ' => 'ǈ',
+        'Ǌ'..='ǌ' => 'ǋ',
+        'Ǳ'..='ǳ' => 'ǲ',
+        'ა'..='ჿ' => letter,
+        _ => upper(letter),
+    }
 }
 
 pub(super) fn count_characters(text: &str) -> usize {
