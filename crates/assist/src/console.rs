@@ -34,7 +34,7 @@ pub fn evaluate(run: &Run, step: &Step, files: &dyn Files, scope: &str, text: &s
         let sources = sources(&site, &expr);
         let reads_secret = sources.deep_marks().contains(Marks::SENSITIVE);
         let value = site.evaluate(&expr, files).map_err(|mut errors| {
-            if reads_secret && unmarks(&expr) {
+            if reads_secret && expr.as_traversal().is_none() {
                 "The details might show a sensitive value.".clone_into(&mut errors[0].detail);
             }
             errors
@@ -43,8 +43,9 @@ pub fn evaluate(run: &Run, step: &Step, files: &dyn Files, scope: &str, text: &s
             let value = site.value(&as_expr(traversal.clone()));
             value.is_some_and(|value| concealed(&value, &sources).is_sensitive() && !value.is_sensitive())
         };
-        let is_exposed = reads_secret && (unmarks(&expr) || expr.traversals().into_iter().any(is_copy));
-        let value = if is_exposed && value.deep_marks().is_empty() {
+        // Once a secret is unmarked or worked on, no comparison of texts finds it.
+        let is_reworked = || expr.as_traversal().is_none() && expr.traversals().into_iter().any(is_copy);
+        let value = if reads_secret && (unmarks(&expr) || is_reworked()) {
             value.marked(Marks::SENSITIVE)
         } else {
             hidden(&value, &sources)

@@ -107,7 +107,7 @@ pub fn apply(name: &str, old: &str, mut edits: Vec<(Range<usize>, String)>) -> E
         if at == old.len() && old.ends_with('\n') { at } else { old[..at].rfind('\n').map_or(0, |at| at + 1) }
     };
     let line_end = |at: usize| old[at..].find('\n').map_or(old.len(), |length| at + length + 1);
-    let (mut text, mut patches, mut done, mut line) = (String::new(), vec![], 0, 1);
+    let (mut text, mut patches, mut done, mut line) = (String::new(), Vec::<Patch>::new(), 0, 1);
     let mut edits = edits.into_iter().peekable();
     while let Some((first, _)) = edits.peek() {
         // The edits that share lines make one patch.
@@ -129,7 +129,13 @@ pub fn apply(name: &str, old: &str, mut edits: Vec<(Range<usize>, String)>) -> E
             new.clear();
         }
         line += old[done..start].matches('\n').count();
-        patches.push(patch(name, line, &old[start..end], &new));
+        match (patches.last_mut(), patch(name, line, &old[start..end], &new)) {
+            (Some(last), next) if last.line + last.removed.len() == next.line => {
+                last.removed.extend(next.removed);
+                last.added.extend(next.added);
+            }
+            (_, next) => patches.push(next),
+        }
         line += old[start..end].matches('\n').count();
         text.extend([&old[done..start], &new]);
         done = end;
@@ -158,6 +164,6 @@ mod tests {
         ];
         let edited = apply("main.tf", old, edits);
         assert_eq!(edited.text, "a {\r\n  c = 3\r\n  d = 4\r\n}\r\ne {}\r\n");
-        assert_eq!(edited.patches.iter().map(|patch| patch.line).collect::<Vec<_>>(), [2, 3, 5]);
+        assert_eq!(edited.patches.iter().map(|patch| patch.line).collect::<Vec<_>>(), [2, 5]);
     }
 }

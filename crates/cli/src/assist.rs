@@ -30,21 +30,24 @@ pub struct AtStep {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("folder", |folder| folder.required(true).default_value(None)))]
+#[command(mut_arg("folder", |folder| folder.required(true).default_value(None).index(1)))]
 pub struct Why {
     #[command(flatten)]
     common: Common,
     /// A resource instance, a block whose `count` or `for_each` fails, or output.NAME
+    #[arg(index = 2)]
     address: String,
     #[command(flatten)]
     at: AtStep,
 }
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("folder", |folder| folder.required(true).default_value(None)))]
+#[command(mut_arg("folder", |folder| folder.required(true).default_value(None).index(1)))]
 pub struct Console {
     #[command(flatten)]
     common: Common,
+    /// Such as `local.name` or `length(var.zones)`
+    #[arg(index = 2)]
     expression: String,
     /// The module instance or resource instance to evaluate it in [default: the root module]
     #[arg(long, value_name = "ADDRESS")]

@@ -35,7 +35,8 @@ impl<'a> Cause<'a> {
             Some(_) => ": the provider works it out again when it updates the resource".to_owned(),
             None => String::new(),
         };
-        let span = origin.span.filter(|span| viewer.step.config.sources.has(span.file));
+        let declared = change.and_then(|change| Some(change.declaration.as_ref()?.span));
+        let span = origin.span.or(declared).filter(|span| viewer.step.config.sources.has(span.file));
         Some(Self { sentence: format!("`{name}` is known only after apply{because}."), name, change, span })
     }
 }

@@ -70,7 +70,7 @@ impl State {
             return self.say("Nothing is missing that Planscope can fill in.".to_owned());
         }
         let is_done =
-            self.take_on(&run.scenario, &filled.scenario, &format!("{verb}{}{more}.", named.join(", ")));
+            self.take_on(&run.scenario, &filled.scenario, &format!("{verb}{}{more}.", named.join("; ")));
         if let Some(revision) = revision.filter(|_| is_done) {
             self.view.file = join_path(&self.scenario().revisions[revision].root, "stubs.tf");
             self.select_revision(revision);

@@ -7,7 +7,7 @@ mod verdict;
 use planscope_core::{Run, Step};
 use planscope_explain::words::counted;
 use planscope_explain::{Diagnosis, Remedy};
-use planscope_scenario::report::{Finding, Fix, Patch};
+use planscope_scenario::report::{Finding, FindingKind, Fix, Patch};
 use planscope_scenario::{Revision, Scenario, join_path};
 
 use crate::Simulate;
@@ -31,18 +31,25 @@ pub fn fix<E>(
     let Some(remedy) = remedies.get(remedy) else { return Ok(None) };
     for Candidate { title, patches, scenario } in candidates(scenario, run, finding, remedy) {
         if let Some(outcome) = verdict::outcome(run, diagnoses, finding, &simulate(&scenario)?) {
-            return Ok(Some(Fix { title, outcome: [&outcome, caveat(remedy)].concat(), patches, scenario }));
+            return Ok(Some(Fix {
+                title,
+                outcome: [&outcome, caveat(finding, remedy)].concat(),
+                patches,
+                scenario,
+            }));
         }
     }
     Ok(None)
 }
 
 /// What a simulation cannot vouch for.
-fn caveat(remedy: &Remedy) -> &'static str {
+fn caveat(finding: &Finding, remedy: &Remedy) -> &'static str {
     match remedy {
         Remedy::DropDependency(_) => " Check that nothing relied on that order.",
         Remedy::Ignore(..) => " Real changes to it will be hidden too.",
-        Remedy::KeyByPosition(_) => " Keep the order of the elements from then on.",
+        Remedy::KeyByPosition(_) if finding.kind == FindingKind::UnknownInstances => {
+            " Keep the order of the elements from then on."
+        }
         Remedy::NoRefresh => " Drift goes unseen in that plan.",
         _ => "",
     }

@@ -22,13 +22,13 @@ pub fn outcome(before: &Run, diagnoses: &[Diagnosis], finding: &Finding, after: 
     let old: Vec<_> = diagnoses
         .iter()
         .map(|diagnosis| &diagnosis.finding)
-        .filter(|old| before.steps[old.step].revision == from)
+        .filter(|old| before.steps[old.step].revision >= from)
         .collect();
     let new = findings(after);
     let alike = |one: &Finding, other: &Finding| {
         (one.kind, block(&one.address)) == (other.kind, block(&other.address))
     };
-    let new: Vec<_> = new.iter().filter(|new| after.steps[new.step].revision == from).collect();
+    let new: Vec<_> = new.iter().filter(|new| after.steps[new.step].revision >= from).collect();
     let count = |all: &[&Finding], like: &Finding| all.iter().filter(|other| alike(other, like)).count();
     let is_worse = |new: &&Finding| new.level != FindingLevel::Note && count(&old, new) == 0;
     if count(&new, finding) >= count(&old, finding) || new.iter().any(is_worse) {
@@ -43,7 +43,7 @@ pub fn outcome(before: &Run, diagnoses: &[Diagnosis], finding: &Finding, after: 
         ),
         (StepKind::Validate, _) => "the configuration is valid".to_owned(),
         (StepKind::Plan, _) => "the plan succeeds without this problem".to_owned(),
-        (_, Status::Empty) => "the apply succeeds, and the next plan is empty".to_owned(),
+        (_, Status::Empty) => "it applies, and the next plan is empty".to_owned(),
         _ => "this problem is gone, but the next plan still has changes".to_owned(),
     };
     let spared = old_losses.len() - new_losses.len();

@@ -113,7 +113,11 @@ pub fn undeclared(step: &Step, keys: &Keys, edits: &mut Edits, notes: &mut Vec<S
         note(format!("local.{name}"));
     }
     for (name, shape) in resources(module, &names) {
-        let keyword = if name.mode == Mode::Data { "data" } else { "resource" };
+        let keyword = match name.mode {
+            Mode::Data => "data",
+            Mode::Ephemeral => "ephemeral",
+            Mode::Managed => "resource",
+        };
         let lines = repetition(&shape).map(|line| format!("\n{line}")).unwrap_or_default();
         blocks.push(format!("{keyword} \"{}\" \"{}\" {{{lines}}}\n", name.type_name, name.name));
         note(name.to_string());
@@ -151,10 +155,11 @@ fn expression(value: &Value) -> String {
 }
 
 fn resources(module: &Module, names: &Shape) -> Vec<(ResourceName, Shape)> {
-    let data = names.field("data");
+    let (data, ephemeral) = (names.field("data"), names.field("ephemeral"));
     // Every resource type starts with its provider's name, which rules out `var`, `path` and the rest.
     let types =
         names.fields.iter().filter(|(root, _)| root.contains('_')).map(|named| (Mode::Managed, named));
+    let types = types.chain(ephemeral.fields.iter().map(|named| (Mode::Ephemeral, named)));
     let all = types.chain(data.fields.iter().map(|named| (Mode::Data, named))).flat_map(
         |(mode, (type_name, shape))| {
             shape.fields.iter().map(move |(name, shape)| {
@@ -169,7 +174,9 @@ fn resources(module: &Module, names: &Shape) -> Vec<(ResourceName, Shape)> {
 fn repetition(shape: &Shape) -> Option<String> {
     match shape.kind {
         Kind::Any => None,
-        Kind::Collection | Kind::List => Some(format!("  count = {}\n", shape.length.max(INSTANCES))),
+        Kind::Collection | Kind::List => {
+            Some(format!("  count = {}\n", if shape.length == 0 { INSTANCES } else { shape.length }))
+        }
         Kind::Set | Kind::Map => {
             let keys = shape.fields.keys().cloned().chain(shape.fields.is_empty().then(|| PLAIN.into()));
             Some(format!("  for_each = toset({})\n", literal(&Value::tuple(keys.map(Value::string)), "")))

@@ -15,6 +15,7 @@ use crate::literal::{assignments, indented, literal};
 
 /// How deep blocks are made up. Some schemas require blocks that nest for a long way.
 const MAX_DEPTH: usize = 8;
+const MAX_REPEATS: u32 = 3;
 
 /// What people write in the place of a value that they would rather not show.
 const PLACEHOLDERS: [&str; 8] = ["..", "…", "xxx", "<", "***", "redacted", "removed", "hidden"];
@@ -42,7 +43,7 @@ pub fn complete(step: &Step, edits: &mut Edits, notes: &mut Vec<String>) {
         };
         let Some(schema) = schema else { continue };
         let Some(body) = body else {
-            let lines = lines(&missing(&schema.block, &Content::default()), "", 0);
+            let lines = lines(&missing(&schema.block, &Content::default(), &[]), "", 0);
             if !lines.is_empty() {
                 providers.push(format!("provider \"{name}\" {{\n{}}}\n", indented(&lines, "  ")));
                 notes.push(format!("the provider `{name}`"));
@@ -51,7 +52,8 @@ pub fn complete(step: &Step, edits: &mut Edits, notes: &mut Vec<String>) {
         };
         let is_stub = step.config.sources.name(body.span.file) == STUBS_FILE;
         let mut added = vec![];
-        complete_body(edits, body, &schema.block, if is_stub { "" } else { " # stub" }, &mut added);
+        let asked = asked_for(step, &name);
+        complete_body(edits, body, &schema.block, &asked, if is_stub { "" } else { " # stub" }, &mut added);
         if !added.is_empty() && !is_stub {
             notes.push(format!("{} in `{name}`", listed(&added)));
         }
@@ -67,12 +69,35 @@ pub fn contents(block: &planscope_syntax::Block) -> Vec<Body> {
     block.body.read_without_schema().blocks_of("content").map(|content| content.body.clone()).collect()
 }
 
-fn complete_body(edits: &mut Edits, body: &Body, schema: &Block, mark: &str, added: &mut Vec<String>) {
+/// The paths that the provider's own checks say must be set, such as `["action", "target"]`. Of a choice, the first.
+fn asked_for<'a>(step: &'a Step, resource: &str) -> Vec<Vec<&'a str>> {
+    let errors = step.diagnostics.iter().filter(|error| {
+        error.is_error()
+            && error.address.as_ref().is_some_and(|address| address.split('[').next() == Some(resource))
+    });
+    let demands = errors
+        .flat_map(|error| [&error.summary, &error.detail])
+        .filter_map(|text| text.split_once(" must be s"));
+    let named = demands.flat_map(|(subject, _)| match subject.split('"').nth(1) {
+        Some(quoted) => vec![quoted],
+        None => subject.split([' ', ',']).collect(),
+    });
+    named.map(|path| path.split('.').filter_map(|step| step.split('[').next()).collect()).collect()
+}
+
+fn complete_body(
+    edits: &mut Edits,
+    body: &Body,
+    schema: &Block,
+    asked: &[Vec<&str>],
+    mark: &str,
+    added: &mut Vec<String>,
+) {
     if body.is_json() {
         return;
     }
     let content = body.read_without_schema();
-    let members = missing(schema, &content);
+    let members = missing(schema, &content, asked);
     if !members.is_empty() {
         edits.add_to_body(body.span, &lines(&members, mark, 0));
         added.extend(members.iter().map(|member| format!("`{}`", member.name())));
@@ -95,8 +120,12 @@ fn complete_body(edits: &mut Edits, body: &Body, schema: &Block, mark: &str, add
     }
     for block in &content.blocks {
         let Some((_, inner)) = schema.member(block.produces()).and_then(Member::inner) else { continue };
+        let asked: Vec<_> = asked
+            .iter()
+            .filter_map(|path| Some(path.strip_prefix(&[block.produces().as_str()])?.to_vec()))
+            .collect();
         for body in contents(block) {
-            complete_body(edits, &body, inner, mark, added);
+            complete_body(edits, &body, inner, &asked, mark, added);
         }
     }
 }
@@ -108,7 +137,7 @@ fn is_refused_placeholder(expr: &Expr, validators: &[planscope_provider::schema:
 }
 
 /// What must be added for the provider to accept a body: the required, and one of each group that needs one.
-fn missing<'a>(schema: &'a Block, content: &Content) -> Vec<Member<'a>> {
+fn missing<'a>(schema: &'a Block, content: &Content, asked: &[Vec<&str>]) -> Vec<Member<'a>> {
     let mut added: Vec<Member> = vec![];
     let has = |added: &[Member], name: &str| {
         content.attribute(name).is_some()
@@ -128,8 +157,11 @@ fn missing<'a>(schema: &'a Block, content: &Content) -> Vec<Member<'a>> {
             matches!(relation.kind, RelationKind::ExactlyOneOf | RelationKind::AtLeastOneOf)
                 && relation.peers.iter().all(|peer| schema.member(peer).is_some() && !has(&added, peer))
         });
-        if (is_required || lacks_one) && !has(&added, member.name()) {
-            added.push(member);
+        let is_asked_for = asked.iter().any(|path| *path == [member.name().as_str()]);
+        if (is_required || lacks_one || is_asked_for) && !has(&added, member.name()) {
+            let least =
+                if let Member::Block(block) = member { block.min_items.clamp(1, MAX_REPEATS) } else { 1 };
+            added.extend((0..least).map(|_| member));
         }
     }
     let present: Vec<_> = schema.members().filter(|member| has(&added, member.name())).collect();
@@ -152,7 +184,7 @@ fn lines(members: &[Member], mark: &str, depth: usize) -> String {
                 arguments.push((attribute.name.to_string(), literal(&value, "") + mark));
             }
             Member::Block(block) if depth < MAX_DEPTH => {
-                let inner = lines(&missing(&block.block, &Content::default()), "", depth + 1);
+                let inner = lines(&missing(&block.block, &Content::default(), &[]), "", depth + 1);
                 let text = match inner.as_str() {
                     "" => format!("{} {{}}{mark}\n", block.name),
                     _ => format!("{} {{{mark}\n{}}}\n", block.name, indented(&inner, "  ")),

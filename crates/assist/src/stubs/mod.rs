@@ -23,7 +23,7 @@ use uses::Keys;
 const STUBS_FILE: &str = "stubs.tf";
 
 /// How often one kind of edit is tried again, since each may bring further gaps to light.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// Says what to change, given the last step of a run, and adds a note for each change.
 type Pass<'a> = &'a dyn Fn(&Step, &mut Edits, &mut Vec<String>);

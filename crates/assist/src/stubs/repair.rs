@@ -21,13 +21,13 @@ pub fn repair(step: &Step, edits: &mut Edits, notes: &mut Vec<String>) {
             let (opened, closed) = (count(Kind::Open(Pair::Brace)), count(Kind::Close(Pair::Brace)));
             if let ([brace], 0, 1) = (line, depth, closed) {
                 edits.insert_before(span(file, brace, brace), "# ");
-                notes.push("a `}` that closes nothing, as a comment".to_owned());
+                notes.push("a comment in the place of a stray `}`".to_owned());
             }
             depth = (depth + opened).saturating_sub(closed);
             elisions += elide(edits, file, text, line);
         }
         if elisions > 0 {
-            notes.push(format!("{} of `...`, taken out", counted(elisions, "use")));
+            notes.push(counted(elisions, "`...` gap"));
         }
         if depth > 0 {
             let end = Token { kind: Kind::End, start: text.trim_end().len(), end: text.trim_end().len() };

@@ -63,7 +63,7 @@ pub fn telling(name: &str, ty: &Type, validators: &[Validator]) -> Option<Value>
 fn by_name(name: &str, ty: &Type) -> Option<Value> {
     let words: Vec<_> = name.split(['_', '-']).collect();
     // The `id` or `name` of a zone is not a zone.
-    let is_label = matches!(words.last(), Some(&("id" | "ids" | "name" | "names")))
+    let is_label = matches!(words.last(), Some(&("id" | "ids" | "name" | "names" | "prefix" | "suffix")))
         && !words.contains(&"domain")
         && !words.contains(&"account");
     match ty {

@@ -31,6 +31,7 @@ pub struct Shape {
     pub fields: BTreeMap<EcoString, Shape>,
     pub element: Option<Box<Shape>>,
     pub length: usize,
+    pub is_null: bool,
 }
 
 impl Shape {
@@ -136,12 +137,18 @@ impl Shape {
         if let Some(element) = other.element {
             self.element = Some(Box::new(self.element.take().unwrap_or_default().with(*element)));
         }
-        Self { kind: self.kind.max(other.kind), length: self.length.max(other.length), ..self }
+        Self {
+            kind: self.kind.max(other.kind),
+            length: self.length.max(other.length),
+            is_null: self.is_null || other.is_null,
+            ..self
+        }
     }
 
     /// `name` is a hint at what a text should look like.
     pub fn value(&self, name: &str) -> Value {
         match self.kind {
+            _ if self.is_null => Value::null(Self { is_null: false, ..self.clone() }.value(name).ty()),
             Kind::Any if self.fields.is_empty() => {
                 let ty = self.primitive.as_ref().unwrap_or(&Type::String);
                 self.sample.clone().or_else(|| telling(name, ty, &[])).unwrap_or_else(|| plain(ty))

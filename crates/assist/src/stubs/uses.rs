@@ -8,7 +8,7 @@ use planscope_core::config::{ROOT, Repetition};
 use planscope_core::graph::{NodeKind, ResourceNode};
 use planscope_eval::{FunctionHelp, function_help};
 use planscope_explain::locate::{Held, Spot, arguments, expressions, repetition};
-use planscope_provider::schema::Member;
+use planscope_provider::schema::{Member, RelationKind};
 use planscope_syntax::{
     Accessor, BinaryOperator, Call, Expr, ExprKind, ForBinding, Span, StepKind, TemplatePart, Traversal,
     UnaryOperator,
@@ -96,7 +96,9 @@ impl<'a> Uses<'a> {
             let need = match (kind, inside) {
                 (_, Some((iterator, _))) => self.iterated(iterator, false),
                 (NodeKind::Local(local), _) => self.names.field("local").field(&local.name),
-                (NodeKind::Resource(resource), _) if let Some(need) = of_argument(resource, held) => need,
+                (NodeKind::Resource(resource), _) if let Some(need) = of_argument(resource, held, &all) => {
+                    need
+                }
                 _ if held.names == ["condition"] => Shape::of(&Type::Bool),
                 _ => Shape::default(),
             };
@@ -180,6 +182,8 @@ impl<'a> Uses<'a> {
             }
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.expect(condition, Shape::of(&Type::Bool));
+                let is_map = [then, otherwise].iter().any(|side| side.as_map().is_some_and(<[_]>::is_empty));
+                let need = Shape { kind: if is_map { Kind::Map } else { need.kind }, ..need };
                 self.expect(then, need.clone());
                 self.expect(otherwise, need);
             }
@@ -233,7 +237,9 @@ impl<'a> Uses<'a> {
         accessors.iter().rev().fold(need, |need, accessor| match accessor {
             Accessor::Step(step) => stepped(need, &step.kind),
             Accessor::Index { key, .. } => self.keyed(key, need),
-            Accessor::Splat { each, .. } => self.accessed(each, need.element()).inside(Kind::List),
+            Accessor::Splat { each, .. } => {
+                Shape { length: need.length, ..self.accessed(each, need.element()).inside(Kind::List) }
+            }
         })
     }
 
@@ -289,7 +295,12 @@ impl<'a> Uses<'a> {
             ("toset" | "tolist" | "distinct" | "compact" | "sort" | "reverse" | "slice" | "flatten", _) => {
                 need.element().inside(Kind::List)
             }
-            ("element" | "one", _) => need.inside(Kind::List),
+            // Joining with nothing is how one reads a resource whose `count` is 0 or 1.
+            ("join", [separator, list]) if self.step.config.sources.snippet(separator.span) == "\"\"" => {
+                return self.expect(list, need.at(&Value::number(0)));
+            }
+            ("element", _) => need.inside(Kind::List),
+            ("one", _) => need.at(&Value::number(0)),
             ("tomap" | "values", _) => need.element().inside(Kind::Map),
             ("keys", _) => Shape::default().inside(Kind::Map),
             ("length" | "contains" | "index", _) => Shape::default().inside(Kind::Collection),
@@ -328,11 +339,19 @@ fn stepped(need: Shape, step: &StepKind) -> Shape {
     }
 }
 
-fn of_argument(resource: &ResourceNode, held: &Held) -> Option<Shape> {
+fn of_argument(resource: &ResourceNode, held: &Held, all: &[Held]) -> Option<Shape> {
     let Member::Attribute(attribute) = planscope_explain::locate::member(resource, &held.names)? else {
         return None;
     };
+    // Of two arguments that exclude each other, the first by name gets the value.
+    let (name, outer) = held.names.split_last()?;
+    let is_written =
+        |peer: &EcoString| all.iter().any(|other| other.names.split_last() == Some((peer, outer)));
+    let is_null = attribute.facts.relations.iter().any(|relation| {
+        matches!(relation.kind, RelationKind::ConflictsWith | RelationKind::ExactlyOneOf)
+            && relation.peers.iter().any(|peer| peer < name && is_written(peer))
+    });
     // To a provider, a list will do for a set.
     let shape = Shape::of_attribute(attribute);
-    Some(Shape { kind: if shape.kind == Kind::Set { Kind::List } else { shape.kind }, ..shape })
+    Some(Shape { is_null, kind: if shape.kind == Kind::Set { Kind::List } else { shape.kind }, ..shape })
 }

@@ -68,7 +68,7 @@ pub fn wrap<E>(
         for other in others {
             edits.replace(*other, "");
         }
-        notes.push(format!("a `{}` around the snippet, guessed from its names", home.type_name));
+        notes.push(format!("`{}` around the snippet (a guess)", home.type_name));
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! The command as a user meets it: options, streams, files and exit statuses.
 
 mod docs;
+mod explanations;
 mod links;
 
 use std::fs;
@@ -267,7 +268,7 @@ fn explain_tells_real_changes_from_noise() {
 
 #[test]
 fn explain_runs_a_bug_report_on_its_version() {
-    let report = include_str!("../../../tests/pastes/report-0.6.15.md");
+    let report = include_str!("../../../../tests/pastes/report-0.6.15.md");
     let project = Project::new(&[("old", report), ("new", &report.replace("v0.6.15", "v0.8.0"))]);
     project.check("explain old", 0, "The run reproduces the report", "");
     project.check("explain new", 0, "The run does not reproduce the report", "");

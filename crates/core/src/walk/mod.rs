@@ -285,6 +285,6 @@ impl<'a> Walk<'a> {
     }
 
     fn finish(self) -> Trail {
-        self.trail
+        Trail { remarks: self.environment.take_remarks(), ..self.trail }
     }
 }

@@ -129,3 +129,93 @@ resource "aws_security_group" "main" {
         assert_eq!(report.findings, []);
     }
 }
+
+#[test]
+fn surprises_of_the_language_are_found_wherever_they_reach_a_provider() {
+    let text = r#"
+variable "alerts" {
+  type    = object({ emails = optional(set(string)), tiers = optional(map(object({ delay = optional(number, 0) }))) })
+  default = {}
+}
+variable "retries" {
+  type    = number
+  default = 0
+}
+locals {
+  redrive = var.retries >= 0 ? { maxReceiveCount = 3, deadLetterTargetArn = "arn:aws:sqs:us-east-1:123456789012:dead" } : {}
+  shards  = { for index in range(11) : "shard${index}" => index }
+}
+resource "aws_sqs_queue" "jobs" {
+  count          = var.retries == "0" ? 0 : 1
+  redrive_policy = jsonencode(local.redrive)
+  tags           = { share = 1 - 0.95, order = join(",", keys(local.shards)) }
+}
+"#;
+    let mut misspelt = scenario(&[text]);
+    misspelt.revisions[0]
+        .files
+        .insert("terraform.tfvars".into(), "alerts = { tiers = { gold = { dealy = 5 } } }\n".into());
+    let null_loop = format!(
+        "{text}resource \"aws_sns_topic\" \"each\" {{\n  for_each = lookup(var.alerts, \"emails\", [])\n}}\n"
+    );
+    let null_loop = findings(scenario(&[&null_loop])).lines().take(4).collect::<Vec<_>>().join("\n");
+    assert_snapshot!(findings(misspelt) + &null_loop);
+}
+
+#[test]
+fn replacements_that_were_not_meant() {
+    let text = r#"
+resource "aws_sns_topic" "alerts" {
+  name         = "alerts"
+  display_name = "one"
+}
+data "aws_caller_identity" "me" {
+  depends_on = [aws_sns_topic.alerts]
+}
+resource "aws_cloudwatch_log_group" "account" {
+  name = "account-${data.aws_caller_identity.me.account_id}"
+}
+resource "aws_sqs_queue" "jobs" {
+  name          = "jobs-one"
+  delay_seconds = length("one")
+  lifecycle {
+    ignore_changes = [delay_seconds]
+  }
+}
+resource "aws_ssm_parameter" "queue" {
+  name  = "queue"
+  type  = "String"
+  value = aws_sqs_queue.jobs.url
+  lifecycle {
+    create_before_destroy = true
+    replace_triggered_by  = [aws_sns_topic.alerts]
+  }
+}
+"#;
+    assert_snapshot!(findings(scenario(&[text, &text.replace("one", "three")])));
+}
+
+#[test]
+fn conversions_that_do_no_harm_get_none() {
+    let text = r#"
+variable "flag" {
+  type    = any
+  default = true
+}
+module "inner" {
+  source = "./inner"
+  vpc    = { id = "vpc-1", owner = "someone" }
+}
+locals {
+  settings = var.flag == true || var.flag == "true" ? { name = "jobs", delay = 5 } : {}
+}
+resource "aws_sqs_queue" "jobs" {
+  name          = local.settings.name
+  delay_seconds = local.settings.delay + floor(1 - 0.9)
+  tags          = { third = 1 / 3, keys = join(",", keys({ a1 = 1, a2 = 2 })) }
+}
+"#;
+    let inner = "variable \"vpc\" {\n  type = object({ id = string, cidr = optional(string) })\n}\n";
+    let (_, report) = run(Scenario::from_files([("main.tf", text), ("inner/main.tf", inner)]));
+    assert_eq!((report.steps.last().unwrap().status, printed(&report)), (Status::Empty, String::new()));
+}

@@ -1,8 +1,11 @@
 //! Drives a session as the page does.
 
+mod cases;
+mod chains;
 mod completion;
 mod configurations;
 mod findings;
+mod fixes;
 mod graph;
 mod hover;
 mod packs;
@@ -12,16 +15,24 @@ mod readable;
 mod releases;
 mod report;
 mod sharing;
+mod stubs;
 mod timeline;
 mod traces;
 
 use planscope_engine::Session;
-use planscope_scenario::report::{Cursor, Report, Request, Response};
+use planscope_scenario::report::{Assist, Assistance, Cursor, Report, Request, Response};
 use planscope_scenario::{Revision, Scenario};
 
 /// Answers a request, adding the packs that it asks for.
 fn ask(session: &mut Session, request: &Request) -> Response {
     session.handle_with(request, planscope_packs::bytes)
+}
+
+fn assist(session: &mut Session, request: Assist) -> Assistance {
+    match ask(session, &Request::Assist(request)) {
+        Response::Assistance(answer) => *answer,
+        other => panic!("{other:?}"),
+    }
 }
 
 /// One revision for each text of `main.tf`.

@@ -132,7 +132,7 @@ pub fn chains(run: &Run, step: usize, address: &str) -> Vec<Chain> {
     found.extend(address.strip_prefix("output.").and_then(|name| {
         let site = step.sites(planscope_core::config::ROOT).pop()?;
         let expr = &site.module().outputs.get(name)?.value;
-        of_expression(viewer, &site, address, expr, &site.value(expr)?)
+        of_expression(viewer, &site, &format!("`{address}`"), expr, &site.value(expr)?)
     }));
     found.retain(|chain| !chain.links.is_empty());
     found
@@ -142,12 +142,13 @@ pub fn chains(run: &Run, step: usize, address: &str) -> Vec<Chain> {
 pub fn of_expression<'a>(
     viewer: Viewer<'a>,
     site: &Site<'a>,
-    name: &str,
+    subject: &str,
     expr: &Expr,
     value: &Value,
 ) -> Option<Chain> {
     let what = if value.is_wholly_known() { "sensitive" } else { "unknown" };
-    let tracer = Tracer::of_value(viewer, site, &Held::new(name, expr), value);
+    let mut tracer = Tracer::new(viewer);
+    tracer.follow(site, subject, &[Held::new("", expr)], &Sought::in_value(value)?, None);
     (!tracer.links.is_empty()).then(|| tracer.titled(format!("Why is it {what}?")))
 }
 
@@ -182,7 +183,9 @@ fn of_change<'a>(viewer: Viewer<'a>, change: &'a ResourceChange) -> Vec<Chain> {
     let unknown = configured.entries().iter().filter(|(name, value)| is_passed_in(value) && !is_told(name));
     for (name, _) in unknown.take(MAX_CHAINS) {
         let tracer = Tracer::of_argument(viewer, change, &Path::attribute(name.clone()));
-        found.push(tracer.titled(format!("Why is `{name}` unknown?")));
+        if !found[0].links.ends_with(&tracer.links) {
+            found.push(tracer.titled(format!("Why is `{name}` unknown?")));
+        }
     }
     found
 }

@@ -49,9 +49,19 @@ fn holds(value: &Value, origin: &Origin) -> bool {
 }
 
 /// The first reference in an expression whose value holds what is sought.
-fn first_reference(site: &Site, expr: &Expr, sought: &Sought) -> Option<Traversal> {
+fn first_reference(
+    site: &Site,
+    expr: &Expr,
+    sought: &Sought,
+    each: Option<&Repetition>,
+) -> Option<Traversal> {
     let as_expr = |traversal: &Traversal| Expr::new(ExprKind::Variable(traversal.clone()), traversal.span);
-    expr.traversals().into_iter().find(|traversal| sought.is_in(site, &as_expr(traversal))).cloned()
+    let holds = |traversal: &&Traversal| match (sought, each.and_then(Repetition::expr)) {
+        // The earlier step is not entered at this instance, so its whole collection is compared.
+        (Sought::ChangeSince(_), Some(for_each)) if traversal.root == "each" => sought.is_in(site, for_each),
+        _ => sought.is_in(site, &as_expr(traversal)),
+    };
+    expr.traversals().into_iter().find(holds).cloned()
 }
 
 impl<'a> Tracer<'a> {
@@ -70,7 +80,7 @@ impl<'a> Tracer<'a> {
         let loops = candidates.iter().flat_map(|held| held.loops.iter().rev().map(|(_, for_each)| for_each));
         let mut exprs = candidates.iter().map(|held| &held.expr).chain(loops);
         let Some((expr, traversal)) =
-            exprs.find_map(|expr| Some((expr, first_reference(site, expr, sought)?)))
+            exprs.find_map(|expr| Some((expr, first_reference(site, expr, sought, each)?)))
         else {
             return self.start(subject, candidates, sought);
         };
@@ -118,7 +128,19 @@ impl<'a> Tracer<'a> {
         let sources = &self.viewer.step.config.sources;
         let span = candidates.first().map(|held| held.expr.span).filter(|span| sources.has(span.file));
         match sought {
-            Sought::Unknown(origin) => self.origin(origin),
+            Sought::Unknown(origin) => {
+                // Before 0.12 references cannot be evaluated one by one, so the origins tell the way.
+                if self.viewer.step.legacy.is_some() {
+                    let mut references = candidates.iter().flat_map(|held| held.expr.traversals());
+                    let reference =
+                        references.find(|traversal| origin.subject.contains(&written(traversal, 1)));
+                    self.link(
+                        format!("{subject} uses `{origin}`."),
+                        reference.map(|traversal| traversal.span).or(span),
+                    );
+                }
+                self.origin(origin);
+            }
             Sought::Sensitive => self.link(format!("{subject} is made sensitive here."), span),
             // An argument of the resource itself needs no further link.
             Sought::ChangeSince(_) if candidates.first().is_some_and(|held| held.names[0].is_empty()) => {
@@ -206,7 +228,11 @@ impl<'a> Tracer<'a> {
             (Some(change), Some(given)) => {
                 self.written(change, &origin.path, &format!("`{origin}`"), &Sought::Unknown(given.clone()));
             }
-            (change, _) => {
+            (None, Some(given)) => {
+                self.link(format!("It comes through `{origin}`."), cause.span);
+                self.origin(given);
+            }
+            (change, None) => {
                 self.link(cause.sentence, cause.span);
                 // That sentence says all there is to say of a new object.
                 if let Some(change) = change.filter(|change| change.action != Action::Create) {

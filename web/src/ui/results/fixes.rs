@@ -77,12 +77,15 @@ pub fn Fixes(props: &Props) -> Html {
     let revision = run.report.steps[finding.step].revision;
     let advice =
         |texts: &[String]| -> Html { texts.iter().map(|text| html! { <p>{ prose(text) }</p> }).collect() };
-    let (first_advice, more_advice) = finding.advice.split_at(finding.advice.len().min(1));
+    // A fix says what the first advice says, so that is then folded away too.
+    let is_fix_shown = !fixes.is_empty() || (finding.remedies > 0 && !is_done && props.is_eager);
+    let (first_advice, more_advice) =
+        finding.advice.split_at(finding.advice.len().min(usize::from(!is_fix_shown)));
     let more = match (fixes.len().saturating_sub(1), more_advice.len()) {
         (0, 0) => None,
-        (0, _) => Some("Other ways".to_owned()),
+        (0, _) => Some("More advice".to_owned()),
         (others, _) => Some(format!(
-            "Other ways, with {}",
+            "More advice, and {}",
             if others == 1 { "1 more fix".to_owned() } else { format!("{others} more fixes") }
         )),
     };

@@ -102,7 +102,13 @@ fn explain<'a>(place: &Place<'a>) -> Option<Draft<'a>> {
         draft.chain(Tracer::of_argument(history.viewer, history.change, place.steps()));
         draft.advise("Make it depend only on values that the apply leaves as they are.");
     } else if is_reordered(read, wanted) {
-        draft.why(format!("The configuration asks for `{asked}`, and the API returns the same elements in another order: `{returned}`."));
+        let mut pairs = read.items().iter().zip(wanted.items()).enumerate();
+        let (position, (first, _)) =
+            pairs.find(|(_, (read, wanted))| !differ_only_in_blanks(read, wanted))?;
+        let first = brief(&first.clone().marked(read.marks()));
+        draft.why(format!(
+            "The API returns the same elements in another order, with `{first}` at `[{position}]`."
+        ));
         draft.why(format!(
             "The provider keeps `{}` as a list, in which order counts, so it sees a change each time.",
             place.name()

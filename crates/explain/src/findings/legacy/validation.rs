@@ -3,7 +3,7 @@
 use planscope_core::legacy::TextForBlock;
 use planscope_scenario::Behaviour;
 use planscope_scenario::report::FindingKind;
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::{Diagnostic, ExprKind, Span, parse_expression};
 
 use crate::Viewer;
 use crate::findings::diagnosis::Draft;
@@ -82,12 +82,30 @@ fn newer_language(viewer: Viewer, error: &Diagnostic) -> Option<Diagnosis> {
         let mut draft = draft(format!("In {release}, a conditional cannot choose between lists or maps"));
         draft.why_at(span, "Before 0.12 the two results of `?:` must be strings, numbers or bools.");
         draft.advise("Choose between strings, and split the result: `split(\",\", CONDITION ? join(\",\", A) : join(\",\", B))`.");
+        if let Some((span, text)) = split_conditional(viewer, span) {
+            draft.suggest(Remedy::replace("Choose between joined strings", span, text));
+        }
         draft
     } else {
         return None;
     };
     draft.upgrade(Behaviour::Hcl2);
     Some(draft.done())
+}
+
+/// Interpolations are not kept as trees, but the later syntax reads a conditional alike.
+fn split_conditional(viewer: Viewer, span: Span) -> Option<(Span, String)> {
+    let text = |span| viewer.step.config.sources.snippet(span);
+    let written = Spot::find(viewer.step, span)?.held.expr.span;
+    let mut found = None;
+    parse_expression(text(written), written).ok()?.walk(&mut |expr, _| {
+        if let (None, ExprKind::Conditional { condition, then, otherwise }) = (&found, &*expr.kind) {
+            let [condition, then, otherwise] = [condition, then, otherwise].map(|part| text(part.span));
+            let joined = format!("{condition} ? join(\",\", {then}) : join(\",\", {otherwise})");
+            found = Some((expr.span, format!("compact(split(\",\", {joined}))")));
+        }
+    });
+    found
 }
 
 /// Each error of a provider's validation, with the place that these versions do not print.

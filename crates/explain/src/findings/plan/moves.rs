@@ -68,7 +68,7 @@ pub fn shifted_lists(viewer: Viewer, plan: &Plan) -> Vec<Diagnosis> {
     }
     let mut seen = FxHashSet::default();
     let shift = |((block, _), instances): ((String, _), Vec<(usize, &ResourceChange)>)| {
-        let (index, first) = *instances.iter().find(|(_, change)| is_rewritten(change))?;
+        let (_, first) = *instances.iter().find(|(_, change)| is_rewritten(change))?;
         let mut names = settled_arguments(first);
         names.retain(|name| {
             !differ_only_in_blanks(&first.before.attribute(name), &first.after.attribute(name))
@@ -82,8 +82,8 @@ pub fn shifted_lists(viewer: Viewer, plan: &Plan) -> Vec<Diagnosis> {
         let moves: Vec<_> = new
             .filter_map(|(new, change)| Some((*old.get(&fingerprint(&change.after, &names))?, *new)))
             .collect();
-        let (from, _) =
-            *moves.iter().find(|(old, new)| *new == index && old != new).filter(|_| is_telling)?;
+        let (from, index) = *moves.iter().find(|(old, new)| old != new).filter(|_| is_telling)?;
+        let (_, first) = *instances.iter().find(|(at, _)| *at == index)?;
         let path = Path::attribute(names.first()?.clone());
         seen.insert(block.clone()).then(|| explain_shift(viewer, &block, first, &path, (from, index), moves))
     };
@@ -99,7 +99,7 @@ fn explain_shift(
     moves: Vec<(usize, usize)>,
 ) -> Diagnosis {
     let shifted = moves.iter().filter(|(old, new)| old != new).count();
-    let verb = if first.action.is_replace() { "replaced" } else { "rewritten" };
+    let verb = if first.action == Action::Update { "rewritten" } else { "replaced" };
     let title = format!(
         "{} of `{block}` {} {verb} only because {} position in a list changed",
         counted(shifted, "instance"),

@@ -62,6 +62,10 @@ fn explain<'a>(place: &Place<'a>) -> Option<Draft<'a>> {
         let (from, to) = (from?, to?);
         is_lost(&from, &to).then_some((path, from, to))
     })?;
+    // An overlay that hides a change does so on purpose, as the argument does not apply to this object.
+    if is_blank(&planned) && place.member.is_some_and(|member| member.facts().overlay.is_some()) {
+        return None;
+    }
     let name =
         format!("{}{}{path}", place.path, if path.starts_with(char::is_alphabetic) { "." } else { "" });
     let (configured, planned) = (brief(&configured), brief(&planned));

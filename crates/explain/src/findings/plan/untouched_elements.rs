@@ -14,7 +14,8 @@ use crate::words::{agreeing, counted, listed};
 
 pub fn find(history: History) -> Vec<Diagnosis> {
     let fails = history.final_plan.is_some_and(|plan| !plan.inconsistencies.is_empty());
-    if history.change.action != Action::Update || fails {
+    // Before 0.12 a plan prints every field of every element, and removes none that stays.
+    if history.change.action != Action::Update || fails || history.viewer.step.legacy.is_some() {
         return vec![];
     }
     let sets = sets_inside(&Place::root(history)).into_iter();
