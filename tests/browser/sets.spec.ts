@@ -26,10 +26,10 @@ test("steps through the grant that nobody touched", async ({ playground }) => {
     ["Hashing", /~\d+ is provisional/, "74D93920-ED26-11E3-AC10-0800200C9A66"],
     ["Diff", "even the untouched element B"],
     ["Plan", 'element B has not really changed: rebuilding turned email_address from "" to null'],
-    ["Values known", "just what the state already holds"],
-    ["Hashing again", "which is its code in the state"],
+    ["Unknowns", "just what the state already holds"],
+    ["Rehashing", "which is its code in the state"],
     ["Final plan", "keeps the old elements as they are"],
-    ["Check", "no match", "Planscope guesses", "email_address = null not set", '"" set, but empty'],
+    ["Check", "no match", "paired by Planscope’s guess", "email_address = null not set", '"" set, but empty'],
   ]);
 });
 
@@ -42,7 +42,7 @@ test("steps through the WAF rule, into its nested set and back", async ({ playgr
     ["Hashing", /Show all \d+ characters/],
     ["Diff", "even the untouched element B"],
     ["Plan", 'rebuilding turned version from "" to null'],
-    ["State again", "custom_request_handling is [] where the plan saw null"],
+    ["Reload", "custom_request_handling is [] where the plan saw null"],
     ["Final plan", 'version is "", not the planned null'],
     ["Check", "nothing in the final plan matches element B"],
   ]);

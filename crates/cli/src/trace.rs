@@ -16,13 +16,15 @@ use crate::output;
 use crate::simulation::Simulation;
 
 #[derive(Debug, clap::Args)]
-#[command(mut_arg("folder", |folder| folder.required(true).default_value(None)))]
+#[command(mut_arg("folder", |folder| folder.index(1).required(true).default_value(None)))]
 pub struct Trace {
     #[command(flatten)]
     common: Common,
     /// The resource instance, such as `aws_security_group.web`
+    #[arg(index = 2)]
     address: String,
     /// The set inside it, such as `ingress` or `origin[0].custom_header`
+    #[arg(index = 3)]
     path: String,
     /// Go on with the configuration in this folder
     #[arg(long = "edit", value_name = "DIR")]

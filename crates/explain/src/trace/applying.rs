@@ -6,7 +6,7 @@ use planscope_scenario::report::{SetStepKind as Kind, Weight};
 use planscope_value::Value;
 
 use super::scene::{Change, Judge, Scene};
-use super::story::{At, Story};
+use super::story::Story;
 use crate::history::Moment;
 use crate::leaves::Difference;
 use crate::pairing::Group;
@@ -26,7 +26,7 @@ impl Story<'_> {
     pub fn reload(&self) -> Option<Scene> {
         self.set.value(Moment::FinalPrior).filter(|_| !self.set.history.is_legacy())?;
         let scene = self.pairs(Kind::Reload, (Moment::Prior, Moment::FinalPrior), Judge::Descent, RELOAD);
-        let Some((at, Change { name, from, to })) = scene.difference(|_| true) else {
+        let Some((at, Change { name, from, to })) = self.telling(&scene) else {
             return Some(scene.quiet("Apply starts from the same state as the plan did."));
         };
         let holder = self.named(&[at]);
@@ -34,12 +34,6 @@ impl Story<'_> {
             "Apply reads the state again, and in {holder}, {name} is {to} where the plan saw {from}."
         );
         Some(scene.says(sentence).about(at).cause_if(self.fails))
-    }
-
-    /// The first leaf that apply reads otherwise than the plan did.
-    pub fn reloaded(&self) -> Option<(At, Change)> {
-        self.pairs(Kind::Reload, (Moment::Prior, Moment::FinalPrior), Judge::Descent, RELOAD)
-            .difference(|_| true)
     }
 
     pub fn resolution(&self) -> Option<Scene> {

@@ -80,12 +80,11 @@ impl Story<'_> {
             return Some(scene.quiet("The refresh finds the set just as the state has it."));
         }
         let is_undone = self.fails && self.elements(Moment::Prior) != self.elements(Moment::FinalPrior);
-        let undone = self.reloaded().filter(|_| is_undone);
-        let is_same_leaf =
-            |leaf: &Difference| undone.as_ref().is_none_or(|(_, it)| it.name == field_name(&leaf.path));
+        
+        
         let (found, lost) =
             (scene.news(|group| group.olds.is_empty()), scene.olds(|group| group.news.is_empty()));
-        let change = scene.difference(is_same_leaf).or_else(|| scene.difference(|_| true));
+        let change = self.telling(&scene);
         let (at, sentence) = match (found.first(), lost.first(), change) {
             (Some(at), ..) => {
                 (*at, format!("The refresh finds {}, which the state lacks.", self.named(&found)))
@@ -155,11 +154,11 @@ impl Story<'_> {
                 && self.set.history.is_sdk()
         };
         let rewritten = scene.news(is_rewritten);
-        let leaf = scene
-            .groups
-            .iter()
-            .find(|group| is_rewritten(group))
-            .map(|group| Change::of(&group.differences[0]));
+        let broken = self.fails.then(|| self.compared().difference(|leaf| !leaf.is_resolution())).flatten();
+        let leaf = scene.groups.iter().find(|group| is_rewritten(group)).map(|group| {
+            let is_broken = |leaf: &&Difference| broken.as_ref().is_some_and(|(_, it)| it.name == field_name(&leaf.path));
+            Change::of(group.differences.iter().find(is_broken).unwrap_or(&group.differences[0]))
+        });
         match (leaf, scene.difference(|_| true)) {
             (Some(Change { name, from, to }), _) => {
                 let (those, have) = (self.named(&rewritten), agreeing(rewritten.len(), "has", "have"));

@@ -10,7 +10,7 @@ use crate::history::Moment;
 use crate::pairing::{Group, letter, shown_differences, shown_leaves};
 use crate::sets::{link, sets_inside};
 
-/// Up to this many rows keep the order of the source, so that no element moves between steps.
+/// Up to this many rows keep the order of the source, so that no element moves until the check.
 const STEADY_ROWS: usize = 6;
 
 impl Story<'_> {
@@ -18,6 +18,8 @@ impl Story<'_> {
         let mut groups: Vec<_> = scene.groups.iter().collect();
         if groups.len() > STEADY_ROWS {
             groups.sort_by_cached_key(|group| self.dullness(&scene, group));
+        } else if scene.kind == Kind::Check {
+            groups.sort_by_key(|group| !self.is_refused(group));
         }
         let elements = Comparison {
             from: scene.from.map(|(from, _)| self.column(from)),
@@ -154,7 +156,7 @@ impl Story<'_> {
         }
     }
 
-    fn is_blamed(&self, at: At) -> bool {
+    pub fn is_blamed(&self, at: At) -> bool {
         let blamed = || {
             let (check, mut blamed) = (self.compared(), vec![false; self.threads.len()]);
             let is_refused = |group: &Group| self.is_refused(group);

@@ -80,7 +80,7 @@ fn joint(row: &Row) -> Html {
         <div class="joint">
             <span class="joint-mark">{ icon(symbol) }</span>
             { span("joint-verdict", &row.verdict) }
-            if row.joint == Joint::Nearest { { span("joint-guess", "Planscope guesses they are one element") } }
+            if row.joint == Joint::Nearest { { span("joint-guess", "paired by Planscope’s guess") } }
         </div>
     }
 }
