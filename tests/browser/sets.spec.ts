@@ -33,7 +33,7 @@ test("steps through the grant that nobody touched", async ({ playground }) => {
   ]);
 });
 
-test("steps through the WAF rule, into its nested set and back", async ({ playground }) => {
+test("steps through the WAF rule", async ({ playground }) => {
   const sets = await openFailure(playground, "Editing one WAF rule");
   await walk(sets, [
     ["Configuration", 'name = "bad-inputs"'],
@@ -46,10 +46,23 @@ test("steps through the WAF rule, into its nested set and back", async ({ playgr
     ["Final plan", 'version is "", not the planned null'],
     ["Check", "nothing in the final plan matches element B"],
   ]);
-  await sets.getByRole("button", { name: "Open rule_action_override of element B" }).click();
-  await expect(sets).toContainText('name = "Host_localhost_HEADER"');
-  await sets.getByRole("button", { name: "Back to rule" }).click();
-  await expect(sets).toContainText("nothing in the final plan matches element B");
+});
+
+test("steps through the nested set of Terraform 0.7, into the inner set and back", async ({ playground }) => {
+  const sets = await openFailure(playground, "An unknown in a set inside a set");
+  await walk(sets, [
+    ["Configuration", "origin_access_identity is unknown"],
+    ["Hashing", "does not get the ~", "source text stands in", /49772038-.*~49772038/],
+    ["Plan", "under 61625572, as if that code were final"],
+    ["Unknowns", "origin-access-identity/cloudfront/"],
+    ["Rehashing", "though no ~ warned that it might"],
+    ["Final plan", "The second diff lists"],
+    ["Check", "origin.61625572.custom_header.#"],
+  ]);
+  await sets.getByRole("button", { name: "Open s3_origin_config of element A" }).click();
+  await expect(sets).toContainText("The ~ excuses the changed keys of element A, so this set passes.");
+  await sets.getByRole("button", { name: "Back to origin" }).click();
+  await expect(sets).toContainText("the planned keys under 61625572 are gone");
 });
 
 test("keys and the scrubber move the steps, the source lights up, and quiet steps unfold", async ({ playground, page }) => {
@@ -77,11 +90,11 @@ test("keys and the scrubber move the steps, the source lights up, and quiet step
 test("a set reads as what changed, and one switch returns to Terraform's view", async ({ playground }) => {
   await playground.openExample("One origin edited, all replaced");
   const changes = await playground.view("Changes");
-  await expect(changes).toContainText('1 changed: domain_name; 2 unchanged, shown only because "" became null');
+  await expect(changes).toContainText('1 changed: domain_name; 1 unchanged, shown only because "" became null');
   const removals = changes.locator(".row:has(.unnamed)").getByRole("img", { name: "delete" });
   await expect(removals).toHaveCount(0);
   await playground.button("Terraform’s view").click();
-  await expect(removals).toHaveCount(3);
+  await expect(removals).toHaveCount(2);
   await expect(changes).not.toContainText("shown only because");
 });
 
