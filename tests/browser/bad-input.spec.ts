@@ -25,7 +25,9 @@ for (const [what, text, message, underlined] of [
 test("the sets of the last good result can still be opened", async ({ playground }) => {
   await playground.view("Changes");
   await playground.write("resource {");
-  await expect(await playground.view("Sets")).toContainText("2617001939");
+  const sets = await playground.view("Sets");
+  await sets.getByText("Hashing", { exact: true }).click();
+  await expect(sets).toContainText("2617001939");
 });
 
 test("markup in a configuration stays text", async ({ playground }) => {

@@ -13,7 +13,9 @@ async function openFailure(playground: Playground, title: string): Promise<Locat
 async function walk(sets: Locator, steps: [title: string, ...shows: (string | RegExp)[]][]): Promise<void> {
   await sets.getByRole("slider").press("Home");
   for (const [index, [title, ...shows]] of steps.entries()) {
-    await expect(sets.getByRole("heading", { level: 3 })).toContainText(`${title} ${index + 1} of ${steps.length}`);
+    await expect(sets.getByRole("heading", { level: 3 })).toContainText(
+      `${title} ${index + 1} of ${steps.length}`,
+    );
     for (const text of shows) await expect(sets).toContainText(text);
     if (index + 1 < steps.length) await sets.getByRole("button", { name: "Next step" }).click();
   }
@@ -65,7 +67,10 @@ test("steps through the nested set of Terraform 0.7, into the inner set and back
   await expect(sets).toContainText("the planned keys under 61625572 are gone");
 });
 
-test("keys and the scrubber move the steps, the source lights up, and quiet steps unfold", async ({ playground, page }) => {
+test("keys and the scrubber move the steps, the source lights up, and quiet steps unfold", async ({
+  playground,
+  page,
+}) => {
   const sets = await openFailure(playground, "Editing one WAF rule");
   const heading = sets.getByRole("heading", { level: 3 });
   await heading.click();
@@ -90,7 +95,9 @@ test("keys and the scrubber move the steps, the source lights up, and quiet step
 test("a set reads as what changed, and one switch returns to Terraform's view", async ({ playground }) => {
   await playground.openExample("One origin edited, all replaced");
   const changes = await playground.view("Changes");
-  await expect(changes).toContainText('1 changed: domain_name; 1 unchanged, shown only because "" became null');
+  await expect(changes).toContainText(
+    '1 changed: domain_name; 1 unchanged, shown only because "" became null',
+  );
   const removals = changes.locator(".row:has(.unnamed)").getByRole("img", { name: "delete" });
   await expect(removals).toHaveCount(0);
   await playground.button("Terraform’s view").click();

@@ -101,3 +101,19 @@ fn a_set_that_is_not_there_is_refused() {
         assert!(matches!(ask(&mut session, &Request::Trace(set)), Response::Failed(_)), "{path}");
     }
 }
+
+#[test]
+fn a_failure_over_a_secret_shows_neither_the_secret_nor_its_code() {
+    let mut secret = deferred_read();
+    for text in secret.revisions.iter_mut().flat_map(|revision| revision.files.values_mut()) {
+        *text = text.replace("\"x-token\"", "sensitive(\"hunter2\")");
+    }
+    let (mut session, outer) = of_top_finding(secret);
+    assert_eq!(outer.focus, SetStepKind::Check);
+    let inner = trace(&mut session, &SetRef { path: "origin[0].custom_header".into(), ..outer.set.clone() });
+    for trace in [outer, inner] {
+        let seen = format!("{trace:?}");
+        let longest_number = seen.split(|letter: char| !letter.is_ascii_digit()).map(str::len).max();
+        assert!(!seen.contains("hunter2") && longest_number < Some(6), "{}", printed(&trace));
+    }
+}

@@ -140,8 +140,11 @@ impl Story<'_> {
             let prior = &self.elements(Moment::Prior)[group.olds[0]];
             let planned =
                 planned[group.news[0]].map(|at| differences(prior, &self.elements(Moment::Planned)[at]));
-            let is_planned =
-                |leaf: &Difference| planned.iter().flatten().any(|it| it.path == leaf.path && !it.is_blank() && it.to.as_ref().is_none_or(Value::is_known));
+            let is_planned = |leaf: &Difference| {
+                planned.iter().flatten().any(|it| {
+                    it.path == leaf.path && !it.is_blank() && it.to.as_ref().is_none_or(Value::is_known)
+                })
+            };
             let is_unset = |leaf: &Difference| leaf.to.as_ref().is_some_and(Value::is_null);
             group.differences.retain(|leaf| !leaf.is_blank() && (!is_unset(leaf) || is_planned(leaf)));
         }

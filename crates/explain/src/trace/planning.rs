@@ -80,8 +80,7 @@ impl Story<'_> {
             return Some(scene.quiet("The refresh finds the set just as the state has it."));
         }
         let is_undone = self.fails && self.elements(Moment::Prior) != self.elements(Moment::FinalPrior);
-        
-        
+
         let (found, lost) =
             (scene.news(|group| group.olds.is_empty()), scene.olds(|group| group.news.is_empty()));
         let change = self.telling(&scene);
@@ -156,7 +155,8 @@ impl Story<'_> {
         let rewritten = scene.news(is_rewritten);
         let broken = self.fails.then(|| self.compared().difference(|leaf| !leaf.is_resolution())).flatten();
         let leaf = scene.groups.iter().find(|group| is_rewritten(group)).map(|group| {
-            let is_broken = |leaf: &&Difference| broken.as_ref().is_some_and(|(_, it)| it.name == field_name(&leaf.path));
+            let is_broken =
+                |leaf: &&Difference| broken.as_ref().is_some_and(|(_, it)| it.name == field_name(&leaf.path));
             Change::of(group.differences.iter().find(is_broken).unwrap_or(&group.differences[0]))
         });
         match (leaf, scene.difference(|_| true)) {

@@ -72,9 +72,12 @@ impl Story<'_> {
 
     /// The first difference in an element that the check fails over, or else in any.
     pub fn telling(&self, scene: &Scene) -> Option<(At, Change)> {
-        let is_blamed = |group: &&Group| !group.differences.is_empty() && self.is_blamed((scene.to, group.news[0]));
+        let is_blamed =
+            |group: &&Group| !group.differences.is_empty() && self.is_blamed((scene.to, group.news[0]));
         let blamed = scene.groups.iter().find(is_blamed);
-        blamed.map(|group| ((scene.to, group.news[0]), Change::of(&group.differences[0]))).or_else(|| scene.difference(|_| true))
+        blamed
+            .map(|group| ((scene.to, group.news[0]), Change::of(&group.differences[0])))
+            .or_else(|| scene.difference(|_| true))
     }
 
     pub fn groups(&self, from: Moment, to: Moment, judge: Judge) -> Vec<Group> {

@@ -59,8 +59,8 @@ impl Story<'_> {
     fn column(&self, moment: Moment) -> Column {
         let is_legacy = self.set.history.is_legacy();
         let title = match moment {
- Moment::Proposed if is_legacy => "In the plan",
- Moment::FinalProposed if is_legacy => "At apply",
+            Moment::Proposed if is_legacy => "In the plan",
+            Moment::FinalProposed if is_legacy => "At apply",
             Moment::Config => "Configuration",
             Moment::Stored => "Stored state",
             Moment::Prior => "State",

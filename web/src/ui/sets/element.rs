@@ -47,7 +47,10 @@ impl Card<'_> {
         let differences = row.differences.iter().filter(|_| shows_differences).map(|leaf| {
             (leaf.path.as_str(), if self.side == Side::From { leaf.from.as_ref() } else { leaf.to.as_ref() })
         });
-        let leaves = element.leaves.iter().filter(|leaf| element.label != format!("{} = {}", leaf.path, leaf.value.text));
+        let leaves = element
+            .leaves
+            .iter()
+            .filter(|leaf| element.label != format!("{} = {}", leaf.path, leaf.value.text));
         let leaves = leaves.map(|leaf| (leaf.path.as_str(), Some(&leaf.value)));
         html! {
             <div class={classes!("element", is_dropped.then_some("dropped"))}>
