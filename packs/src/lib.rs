@@ -17,8 +17,10 @@ static FILES: &[(&str, &[u8])] = files![
     "aws-2.5.0.pack",
     "aws-2.30.0.pack",
     "aws-4.57.1.pack",
+    "aws-5.63.0.pack",
     "aws-5.100.0.pack",
     "aws-6.46.0.pack",
+    "azurerm-4.74.0.pack",
     "google-7.33.0.pack",
     "kubernetes-3.1.0.pack",
     "local-2.9.0.pack",
@@ -44,4 +46,40 @@ pub fn open(listing: Listing) -> Pack {
 /// Opens every pack. That takes milliseconds, so a command should open only those that it needs.
 pub fn all() -> Packs {
     catalogue::CATALOGUE.iter().copied().map(open).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use planscope_provider::schema::SchemaKind;
+
+    use super::*;
+
+    #[test]
+    fn the_files_are_the_catalogue_and_fit_in_a_published_crate() {
+        let listed: Vec<_> = catalogue::CATALOGUE.iter().map(|listing| listing.file_name()).collect();
+        assert_eq!(FILES.iter().map(|(name, _)| *name).collect::<Vec<_>>(), listed);
+        assert!(FILES.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() < 10_000_000);
+    }
+
+    #[test]
+    fn each_pack_is_whole_and_the_manual_states_its_coverage() {
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/packs.md")).unwrap();
+        // The aws packs before version 4 are converted, not probed.
+        let is_probed = |listing: &&Listing| listing.provider != "aws" || listing.version.major >= 4;
+        for &listing in catalogue::CATALOGUE.iter().filter(is_probed) {
+            let (pack, Listing { provider, version }) = (open(listing), listing);
+            assert_eq!(
+                (pack.provider(), pack.version(), pack.is_partial()),
+                (provider, Some(version), false)
+            );
+            let types = pack.coverage(SchemaKind::Resource);
+            assert!(types.schema_only * 20 <= types.total(), "{provider} {version}");
+            let row = format!(
+                "| {provider} {version} | {} | {} | {} |",
+                types.full, types.partial, types.schema_only
+            );
+            assert!(manual.contains(&row), "{row}");
+        }
+    }
 }

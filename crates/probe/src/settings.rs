@@ -59,11 +59,11 @@ impl Settings {
         crc32fast::hash(serde_json::json!([self.config, self.environment]).to_string().as_bytes())
     }
 
-    /// The name of the setting that has this value, if one has.
+    /// The name of the setting that has this value, if one has. A plain word such as `none` is a coincidence.
     pub fn name_of(&self, value: &str) -> Option<&str> {
         self.config
             .iter()
-            .find(|(_, setting)| *setting == value && value != "true")
+            .find(|(_, setting)| *setting == value && value.contains(|c: char| !c.is_alphabetic()))
             .map(|(name, _)| name.as_str())
     }
 }

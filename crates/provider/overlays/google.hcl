@@ -6,7 +6,8 @@ provider "google" {
     scope   = local.project
     labels  = default_labels
 
-    attribution = written.add_terraform_attribution_label == false ? {} : { goog-terraform-provisioned = "true" }
+    unattributed = ["google_compute_forwarding_rule", "google_compute_global_forwarding_rule", "google_dataplex_datascan", "google_dataplex_task", "google_dataproc_cluster"]
+    attribution  = written.add_terraform_attribution_label == false ? {} : { goog-terraform-provisioned = "true" }
   }
   shapes = {
     id                     = "projects/${local.project}/${trimprefix(type_name, "google_")}/${hex(12)}"
@@ -21,11 +22,11 @@ provider "google" {
 }
 
 # The provider plans the labels and annotations that it manages, with its own beneath the resource's. It adds its
-# attribution label only to new objects, of the types for which the pack has that default.
+# attribution label only to new objects.
 resource "*" {
   plan = {
-    terraform_labels      = known(labels) ? merge({ for key, value in local.attribution : key => value if contains(keys(terraform_labels), key) }, local.labels, labels) : unknown()
-    effective_labels      = known(labels) ? merge({ for key, value in effective_labels : key => value if !contains(keys(terraform_labels), key) || contains(keys(local.attribution), key) }, local.labels, labels) : unknown()
+    terraform_labels      = known(labels) ? merge({ for key, value in local.attribution : key => value if creating ? !contains(local.unattributed, type_name) : contains(keys(terraform_labels), key) }, local.labels, labels) : unknown()
+    effective_labels      = known(labels) ? merge({ for key, value in effective_labels : key => value if !contains(keys(terraform_labels), key) || contains(keys(local.attribution), key) }, creating && !contains(local.unattributed, type_name) ? local.attribution : {}, local.labels, labels) : unknown()
     effective_annotations = known(annotations) && (creating || changed("annotations")) ? annotations : null
   }
   fill = { "terraform_labels effective_labels" = merge(local.attribution, local.labels, labels) }
@@ -33,16 +34,16 @@ resource "*" {
 
 resource "google_container_cluster" {
   plan = {
-    terraform_labels = known(resource_labels) ? merge({ for key, value in local.attribution : key => value if contains(keys(terraform_labels), key) }, local.labels, resource_labels) : unknown()
-    effective_labels = known(resource_labels) ? merge({ for key, value in effective_labels : key => value if !contains(keys(terraform_labels), key) || contains(keys(local.attribution), key) }, local.labels, resource_labels) : unknown()
+    terraform_labels = known(resource_labels) ? merge({ for key, value in local.attribution : key => value if creating || contains(keys(terraform_labels), key) }, local.labels, resource_labels) : unknown()
+    effective_labels = known(resource_labels) ? merge({ for key, value in effective_labels : key => value if !contains(keys(terraform_labels), key) || contains(keys(local.attribution), key) }, creating ? local.attribution : {}, local.labels, resource_labels) : unknown()
   }
   fill = { "terraform_labels effective_labels" = merge(local.attribution, local.labels, resource_labels) }
 }
 
 resource "google_service_account" {
   plan = {
-    email  = creating && known(account_id) && known(project) ? "${account_id}@${coalesce(project, local.project)}.iam.gserviceaccount.com" : null
-    member = creating && known(account_id) && known(project) ? "serviceAccount:${account_id}@${coalesce(project, local.project)}.iam.gserviceaccount.com" : null
+    email  = creating && account_id != "" && known(written.project) ? "${account_id}@${coalesce(project, local.project)}.iam.gserviceaccount.com" : null
+    member = creating && account_id != "" && known(written.project) ? "serviceAccount:${account_id}@${coalesce(project, local.project)}.iam.gserviceaccount.com" : null
   }
   fill = {
     email     = "${account_id}@${project}.iam.gserviceaccount.com"

@@ -1,7 +1,7 @@
 //! Random arguments, unlike the probe's: other values, other combinations, and blocks that repeat.
 
 use fastrand::Rng;
-use planscope_provider::schema::{Block, Bounds, Check, Facts, Member, Nesting};
+use planscope_provider::schema::{Block, Bounds, Check, Facts, Member, Nesting, Normalisation};
 use planscope_value::{EcoString, Type, Value};
 
 use crate::samples;
@@ -73,6 +73,9 @@ impl Generator {
         let checks =
             facts.validators.iter().chain(&facts.element_validators).flat_map(|validator| &validator.any_of);
         let mut passing: Vec<_> = checks.filter_map(|check| self.passing(check)).collect();
+        if facts.normalisation == Some(Normalisation::Json) {
+            passing.push(samples::JSONS[0].into());
+        }
         if self.is_stumped && passing.is_empty() {
             return Value::unknown(ty.clone());
         }

@@ -93,7 +93,7 @@ fn handshake(child: &mut Child) -> Result<(u8, String)> {
     let output = BufReader::new(child.stdout.take().context("it has no output")?);
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || output.lines().map_while(Result::ok).for_each(|line| drop(sender.send(line))));
-    let line = receiver.recv_timeout(START_TIME).context("it printed nothing")?;
+    let line = receiver.recv_timeout(START_TIME).ok().context("it printed nothing")?;
     let [_, protocol, "unix", socket, ..] = line.split('|').collect::<Vec<_>>()[..] else {
         bail!("it printed {line:?}")
     };

@@ -150,9 +150,9 @@ impl Survey<'_> {
         let before = self.switched(&self.alone(&[id]), switch, settings(false).next()?.as_ref());
         let mut after = before.clone();
         if self.slots[id].is_group() {
-            after.remove(id)
+            after.remove(id);
         } else {
-            self.slots.include(&mut after, id, 1)
+            self.slots.include(&mut after, id, 1);
         }
         let (prior, reply) = self.update(&before, &after)?;
         let is_removed = self.slots.lookup(&reply.planned, id).is_none_or(|value| value.element_count() == 0);

@@ -178,14 +178,6 @@ resource "aws_wafv2_web_acl" "aws_wafv2_ip_set" "aws_wafv2_rule_group" "aws_wafv
   }
 }
 
-resource "aws_wafv2_web_acl" "aws_wafv2_rule_group" {
-  # Without a default, each goes from "" to null when its rule is rebuilt.
-  default = {
-    "rule.statement.managed_rule_group_statement.version"                                        = null
-    "rule.statement.size_constraint_statement.field_to_match.json_body.invalid_fallback_behavior" = null
-  }
-}
-
 resource "aws_wafv2_web_acl_association" {
   fill = { id = "${web_acl_arn},${resource_arn}" }
 }
