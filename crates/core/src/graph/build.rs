@@ -108,7 +108,8 @@ impl Graph {
         let schema = known.and_then(|provider| provider.schema(kind, type_name));
         let is_schemaless =
             known.is_none_or(|provider| provider.pack().is_some_and(|pack| pack.lacks(kind, type_name)));
-        let schema = if is_schemaless { Some(made_up_schema(kind, declaration, &providers.tweaks)) } else { schema };
+        let schema =
+            if is_schemaless { Some(made_up_schema(kind, declaration, &providers.tweaks)) } else { schema };
         let node = ResourceNode {
             declaration: declaration.clone(),
             provider: provider_node,

@@ -21,7 +21,7 @@ resource "aws_elasticache_parameter_group" {
 
 # Later versions share one helper, which writes the dash first.
 resource "aws_route53_zone" "aws_elasticache_parameter_group" "aws_dynamodb_table" {
-  since = "6.0.0"
+  since = "5.63.0"
   hash = {
     vpc                               = ["-${vpc_id}"]
     parameter                         = ["-${name}", "-${value}"]

@@ -21,7 +21,9 @@ pub(crate) fn with_unset_as_zero(block: &Block, object: &Value) -> Value {
 /// A read sets every computed collection, also one that the version which stored the object lacked.
 pub(crate) fn with_computed_collections(block: &Block, object: &Value) -> Value {
     map_members(block, object, &mut |member, value| match member {
-        Member::Attribute(each) if each.computed && value.is_null() && each.ty.is_collection() => zero(member.ty()),
+        Member::Attribute(each) if each.computed && value.is_null() && each.ty.is_collection() => {
+            zero(member.ty())
+        }
         _ => value.clone(),
     })
 }

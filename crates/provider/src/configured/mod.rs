@@ -7,7 +7,9 @@ use planscope_scenario::Terraform;
 use planscope_value::{Number, Path, Value};
 
 use crate::builtin::terraform;
-use crate::cloud::{Dice, Filler, Identity, Listing, as_returned, with_computed_collections, with_unset_as_zero};
+use crate::cloud::{
+    Dice, Filler, Identity, Listing, as_returned, with_computed_collections, with_unset_as_zero,
+};
 use crate::objects::map_members;
 use crate::overlay::{Context, TypeRules};
 use crate::request::{Request, errors, refusal};

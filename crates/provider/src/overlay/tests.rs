@@ -91,7 +91,7 @@ fn check_section(section: &Section, packs: &[Pack], report: &mut dyn FnMut(Strin
         let keys: Vec<&str> = body.attributes.iter().map(|attribute| attribute.name.as_str()).collect();
         match (block.kind.as_str(), keys.as_slice()) {
             ("returns", ["value", "why"]) => {
-                paths.extend(block.labels.iter().map(|label| label.text.clone()))
+                paths.extend(block.labels.iter().map(|label| label.text.clone()));
             }
             ("listed_in", ["id", "set", "element"]) => {}
             _ => report(format!("block {}", block.kind)),
@@ -114,7 +114,7 @@ fn every_rule_names_things_that_exist() {
         let packs: Vec<Pack> = catalogue::versions(provider).map(open).collect();
         for section in &Overlay::new(provider, None).sections {
             check_section(section, &packs, &mut |fault| {
-                faults.push(format!("{:.60}: {fault}", section.header))
+                faults.push(format!("{:.60}: {fault}", section.header));
             });
         }
     }

@@ -131,7 +131,9 @@ fn drift_or_a_stand_in_that_does_not_fit_is_refused() {
 
 #[test]
 fn a_name_that_the_api_resolves_never_settles() {
-    let service = |definition| format!("resource \"aws_ecs_service\" \"s\" {{\nname = \"s\"\ntask_definition = {definition:?}\n}}");
+    let service = |definition| {
+        format!("resource \"aws_ecs_service\" \"s\" {{\nname = \"s\"\ntask_definition = {definition:?}\n}}")
+    };
     check(&scenario(&[&service("web")]), &["replan: update aws_ecs_service.s task_definition"]);
     check(&scenario(&[&service("web:3")]), &[]);
 

@@ -63,7 +63,8 @@ fn a_nested_value_can_come_back_in_another_case() {
 
 #[test]
 fn switches_work_on_a_type_with_no_schema() {
-    let [first, second] = ["A", "B"].map(|name| format!("resource \"acme_widget\" \"w\" {{ name = {name:?} }}"));
+    let [first, second] =
+        ["A", "B"].map(|name| format!("resource \"acme_widget\" \"w\" {{ name = {name:?} }}"));
     let replacing = tweaked(&[&first, &second], "acme_widget", &[("name", Switch::ForceNew(true))]);
     check(&replacing, &["edit-plan: delete-create acme_widget.w .name"]);
 }
