@@ -158,7 +158,7 @@ impl Raw {
     /// Lists are tuples and maps are objects. Numbers and booleans stay as they are written.
     pub fn evaluate(&self, braces: Braces, context: Context) -> Result<Value, Problem> {
         let value = self.value(braces, &|template| template.evaluate(context))?;
-        check_size(&value).map_err(|why| Problem::new(why, self.span))?;
+        check_size([&value]).map_err(|why| Problem::new(why, self.span))?;
         Ok(value)
     }
 
@@ -173,8 +173,10 @@ impl Raw {
         braces: Braces,
         text: &dyn Fn(&Template) -> Result<Value, Problem>,
     ) -> Result<Value, Problem> {
-        let each =
-            |all: &[Self]| all.iter().map(|raw| raw.value(braces, text)).collect::<Result<Vec<_>, _>>();
+        let each = |all: &[Self]| {
+            let values = all.iter().map(|raw| raw.value(braces, text)).collect::<Result<Vec<_>, _>>()?;
+            check_size(&values).map(|()| values).map_err(|why| Problem::new(why, self.span))
+        };
         Ok(match &self.kind {
             Kind::Literal(value) => value.clone(),
             Kind::Template(template) => text(template)?,

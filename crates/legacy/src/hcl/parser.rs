@@ -87,7 +87,11 @@ impl Parser<'_> {
                 return Err(self.error(&format!("expected: IDENT | STRING | ASSIGN | LBRACE got: {other}")));
             }
         }
-        let value = self.value()?.ok_or_else(|| {
+        // Each label is a level too.
+        self.depth += keys.len() - 1;
+        let value = self.value()?;
+        self.depth -= keys.len() - 1;
+        let value = value.ok_or_else(|| {
             let token =
                 format!("{} {} {}", position(self.sources, self.span()), self.token.kind, self.source());
             let advice =
@@ -113,7 +117,7 @@ impl Parser<'_> {
             }
             Lexeme::Quoted => Kind::Text(strings::unquote(source).into()),
             Lexeme::Heredoc => Kind::Text(strings::heredoc_text(source).into()),
-            Lexeme::Symbol('{' | '[') if self.depth == MAX_DEPTH => {
+            Lexeme::Symbol('{' | '[') if self.depth >= MAX_DEPTH => {
                 return Err(
                     self.error(&format!("Planscope reads values that nest up to {MAX_DEPTH} levels deep"))
                 );

@@ -76,9 +76,13 @@ impl Template {
     }
 }
 
-/// Terraform has no such limits.
-pub fn check_size(value: &Value) -> Result<(), String> {
-    if value.weight() > MAX_WEIGHT || value.depth() > MAX_DEPTH {
+/// Of the values together, so that it can be asked before they are joined. Terraform has no such limits.
+pub fn check_size<'v>(values: impl IntoIterator<Item = &'v Value>) -> Result<(), String> {
+    let add = |(weight, depth): (u32, u16), value: &Value| {
+        (weight.saturating_add(value.weight()), depth.max(value.depth()))
+    };
+    let (weight, depth) = values.into_iter().fold((0, 0), add);
+    if weight > MAX_WEIGHT || depth > MAX_DEPTH {
         return Err(format!(
             "Planscope allows a value {MAX_WEIGHT} elements, 16 MB of text and {MAX_DEPTH} levels"
         ));
@@ -144,8 +148,10 @@ impl Evaluator<'_> {
             .collect::<Option<Vec<_>>>()
             .filter(|_| self.stop.is_none())?;
         let terms = terms.into_iter().enumerate().map(|(at, term)| term.converted(wanted(at)));
-        let result = terms.collect::<Result<_, _>>().and_then(body);
-        let result = result.and_then(|term| check_size(term.data()).map(|()| term));
+        let terms = terms.collect::<Result<Vec<_>, _>>();
+        let result =
+            terms.and_then(|terms| check_size(terms.iter().map(Term::data)).and_then(|()| body(terms)));
+        let result = result.and_then(|term| check_size([term.data()]).map(|()| term));
         result.map_err(|why| self.stop = Some(Stop::Failed(why))).ok()
     }
 

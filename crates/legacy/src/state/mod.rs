@@ -45,7 +45,10 @@ pub fn structure(entries: &[(&str, &Value)], depth: usize) -> Value {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (key, value) in inner() {
         let (step, rest) = key.split_once('.').unwrap_or((key, ""));
-        groups.entry((step.trim_start_matches('~').parse::<u64>().ok(), step)).or_default().push((rest, *value));
+        groups
+            .entry((step.trim_start_matches('~').parse::<u64>().ok(), step))
+            .or_default()
+            .push((rest, *value));
     }
     let children = groups.into_iter().map(|((_, step), group)| match group.as_slice() {
         [("", value), ..] => (step, (*value).clone()),

@@ -18,8 +18,7 @@ impl Walk<'_> {
             .providers
             .get(&site.node.provider)
             .is_some_and(|configured| configured.provider().reads_during_apply(&arguments.schema.name));
-        let is_known = arguments.config.is_wholly_known() || assumed::subject(&arguments.config).is_some();
-        !is_known || is_switched || !site.written.depends_on.is_empty()
+        !arguments.config.is_wholly_known() || is_switched || !site.written.depends_on.is_empty()
     }
 
     pub(super) fn read(&mut self, site: Site, arguments: &Arguments) -> Option<Value> {
@@ -34,8 +33,7 @@ impl Walk<'_> {
             }
         };
         self.trail.events.push(Event::Refreshed { address: arguments.address.clone(), id: None });
-        let (provider, config) =
-            (self.providers.get(&site.node.provider)?, assumed::invented(&arguments.config).unmarked_deep());
+        let (provider, config) = (self.providers.get(&site.node.provider)?, arguments.config.unmarked_deep());
         let reading = match provider.read_data(
             &arguments.schema,
             &config,

@@ -88,16 +88,17 @@ impl<'a> Site<'a> {
     }
 }
 
-/// Something of the instance's own for each unknown string, so that no two objects are taken for one.
+/// Something of the instance's own for each value that is only assumed, so that no two objects are taken for one.
 fn made_up(value: &Value, address: &InstanceAddress) -> Value {
     let text = || Value::string(format!("(invented for {address})")).marked(value.marks());
     match value.as_unknown().map(|unknown| &unknown.ty) {
-        _ if value.is_wholly_known() => value.clone(),
+        _ if assumed::subject(value).is_none() => value.clone(),
         Some(Type::String) => text(),
         Some(ty @ (Type::List(element) | Type::Set(element))) if **element == Type::String => {
             Value::sequence(ty.clone(), vec![text()])
         }
-        _ => value.map_children(&mut |_, child| made_up(child, address)),
+        Some(_) => assumed::invented(value),
+        None => value.map_children(&mut |_, child| made_up(child, address)),
     }
 }
 
@@ -193,7 +194,9 @@ impl Walk<'_> {
             }
         }
         // Real Terraform would know what Planscope only assumes.
-        if assumed::subject(&config).is_some() {
+        if site.is_data() {
+            config = made_up(&config, &address);
+        } else if assumed::subject(&config).is_some() {
             config = assumed::unchanged_from(&stored, &config);
         }
         if self.scope.stage == Stage::Apply {

@@ -105,6 +105,8 @@ fn what_has_no_schema_or_source_is_assumed_and_settles() {
         size = 2
         rule { ports = [80] }
       }
+      data "template_file" "t" { template = "${aws_iam_user.a.arn}${module.far.name}" }
+      resource "aws_iam_group" "a" { name = "${data.template_file.t.rendered}" }
       resource "aws_iam_user" "a" { name = "${module.far.name}-${acme_thing.a.url}" }"#;
     let run = run_one("0.11.14", text);
     assert_statuses(&run, CLEAN);
@@ -131,10 +133,22 @@ fn no_cut_of_a_file_and_no_depth_panics() {
     }
     for deep in [
         "[".repeat(100_000),
+        format!("{{ {} {{}} }}", "b ".repeat(100_000)),
         format!("\"${{{}}}\"", "(".repeat(100_000)),
         format!("\"${{{}1}}\"", "1+".repeat(100_000)),
     ] {
         assert_prints(&run_one("0.11.14", &format!("locals {{ a = {deep} }}")).steps[0], "Planscope reads");
+    }
+}
+
+#[test]
+fn a_value_that_doubles_is_refused() {
+    for (first, form) in
+        [("[\"a\"]", r#"["${local.P}", "${local.P}"]"#), ("\"a\"", r#""${format("%[1]s%[1]s", local.P)}""#)]
+    {
+        let locals = (1..40).map(|at| format!("l{at} = {}\n", form.replace('P', &format!("l{}", at - 1))));
+        let text = format!("locals {{ l0 = {first}\n{} }}", locals.collect::<Vec<_>>().concat());
+        assert_prints(&run_one("0.11.14", &text).steps[0], "Planscope allows");
     }
 }
 

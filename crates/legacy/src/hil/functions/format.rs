@@ -9,7 +9,12 @@ use crate::hil::term::{Term, Type};
 
 pub fn format(call: &Call, mut pattern: &str, arguments: &[Term]) -> Outcome {
     let (mut pieces, mut next, mut is_reordered) = (Vec::<String>::new(), 0, false);
+    let mut size = 0;
     while let Some((plain, rest)) = pattern.split_once('%') {
+        size += pieces.last().map_or(0, String::len);
+        if size > super::MAX_TEXT_BYTES {
+            break;
+        }
         pieces.push(plain.to_owned());
         let (settings, rest) =
             rest.split_at(rest.find(|each| !"+-# .0123456789[]".contains(each)).unwrap_or(rest.len()));
