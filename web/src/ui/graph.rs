@@ -14,6 +14,8 @@ use crate::state::{Page, State, value_of};
 use canvas::Canvas;
 
 const MAX_MATCHES: usize = 8;
+/// A larger graph is better seen in parts.
+const MAX_AT_A_GLANCE: usize = 60;
 const MAX_LISTED: usize = 12;
 
 pub fn graph(state: &State, page: &Page) -> Html {
@@ -87,6 +89,8 @@ fn Graph(Props { page, run, step, around }: &Props) -> Html {
             }
             if graph.omitted > 0 {
                 { hint(&format!("Not drawn: {}. Choose or find one to see its part of the graph.", count(graph.omitted, "more declaration"))) }
+            } else if graph.nodes.len() > MAX_AT_A_GLANCE {
+                { hint("Choose or find a declaration to see only what it needs and what needs it.") }
             }
             { centre.map(|centre| connections(graph, centre, &choose)) }
         </div>

@@ -17,6 +17,10 @@ const LETTER_WIDTHS: (f64, f64) = (6.4, 7.3);
 const MAX_LETTERS: usize = 34;
 /// At first the graph shrinks to fit its frame, but stays readable.
 const MIN_FIRST_ZOOM: f64 = 0.7;
+/// Any smaller, and nothing can be made out.
+const MIN_ZOOM: f64 = 0.15;
+/// Among more edges, those that carry no unknown fade.
+const MAX_PLAIN_EDGES: usize = 150;
 const ZOOM_STEP: f64 = 1.4;
 
 #[derive(Properties, PartialEq)]
@@ -49,7 +53,7 @@ pub fn Canvas(Props { page, revision, answer, centre }: &Props) -> Html {
 
     let zoom_by = |factor: f64| {
         let zoom = zoom.clone();
-        Callback::from(move |_| zoom.set((*zoom * factor).clamp(0.02, 2.0)))
+        Callback::from(move |_| zoom.set((*zoom * factor).clamp(MIN_ZOOM, 2.0)))
     };
     let (fitted, set_zoom, size) = (frame.clone(), zoom.setter(), ready.as_ref().map(|layout| layout.size));
     let fit = Callback::from(move |_| {
@@ -57,7 +61,7 @@ pub fn Canvas(Props { page, revision, answer, centre }: &Props) -> Html {
             set_zoom.set(
                 (f64::from(frame.client_width()) / width)
                     .min(f64::from(frame.client_height()) / height)
-                    .min(1.0),
+                    .clamp(MIN_ZOOM, 1.0),
             );
         }
     });
@@ -161,7 +165,7 @@ fn drawing(
     let (width, height) = layout.size;
     html! {
         <div class="extent" style={format!("width:{}px;height:{}px", (width * zoom).floor(), (height * zoom).floor())}>
-            <div class="drawing" style={format!("scale:{zoom}")}>
+            <div class={classes!("drawing", (graph.edges.len() > MAX_PLAIN_EDGES).then_some("crowded"))} style={format!("scale:{zoom}")}>
                 <svg width={width.to_string()} height={height.to_string()} aria-hidden="true">
                     { for [Flow::Order, Flow::Known, Flow::Unknown].map(arrow) }
                     { for graph.edges.iter().zip(&layout.paths).map(edge) }

@@ -29,7 +29,7 @@ pub fn files(state: &State, page: &Page) -> Html {
             state.results.latest.as_ref().is_some_and(|run| has_error(run, state.view.revision, path));
         let label = state.below_root(path).unwrap_or(path);
         let face = html! {
-            <>{ label }if has_error { <span class="error" role="img" aria-label="has errors">{ icon("cross") }</span> }</>
+            <>{ label }if has_error { <span class="error" role="img" aria-label="has errors">{ icon("alert") }</span> }</>
         };
         let chosen = path.clone();
         toggle("file-tab", path == open, face, page.click(move |state| state.select_file(chosen.clone())))
