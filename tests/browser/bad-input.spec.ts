@@ -88,9 +88,10 @@ test("a dead worker is reported and replaced, and the text is kept", async ({ bl
 });
 
 test("a pack that cannot be downloaded is named, and can be tried again", async ({ blank, page }) => {
-  await page.route("**/packs/*", (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await page.route("**/packs/**", (route) => route.fulfill({ status: 404 }));
   await blank.visit();
-  await expect(blank.verdict).toContainText("Could not download packs/aws-6.46.0.pack");
+  await expect(blank.verdict).toContainText(/Could not load packs.*aws-6.46.0.pack/);
+  await page.unrouteAll();
   await blank.button("Try again").click();
   await blank.expectStages("valid", "3 to add", "fails");
 });

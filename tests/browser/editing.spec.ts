@@ -108,6 +108,8 @@ test("the views can be reached and switched by keyboard", async ({ playground, p
   await playground.editor.click();
   await page.keyboard.press("Escape");
   await page.keyboard.press("Tab");
+  await expect(page.getByPlaceholder("Evaluate an expression")).toBeFocused();
+  await page.keyboard.press("Tab");
   await expect(playground.button("Variables")).toBeFocused();
   await page.getByRole("tab", { name: "Sets" }).focus();
   await page.keyboard.press("ArrowLeft");

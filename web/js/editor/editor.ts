@@ -129,6 +129,7 @@ export class Editor {
       ]),
       EditorView.contentAttributes.of({
         "aria-label": "Configuration",
+        tabindex: "0",
         "aria-description": "Press Escape, then Tab, to leave the editor.",
       }),
       // The page opens dropped files; the editor would paste their text.

@@ -11,14 +11,14 @@ fn a_link_runs_as_its_folder_does_and_holds_only_what_was_read() {
     let project = Project::new(&[
         (
             "live/main.tf",
-            "variable \"a\" {}\nvariable \"b\" {}\nmodule \"m\" {\n  source = \"../shared\"\n  text = \"${var.a} ${var.b}\"\n}\n",
+            "variable \"a\" {}\nvariable \"b\" {}\nmodule \"m\" {\n  source = \"../common\"\n  text = \"${var.a} ${var.b}\"\n}\n",
         ),
         ("live/.env", "unrelated"),
         (
-            "shared/main.tf",
+            "common/main.tf",
             "variable \"text\" {}\nresource \"terraform_data\" \"a\" {\n  input = [var.text, file(\"${path.module}/note.txt\")]\n}\n",
         ),
-        ("shared/note.txt", "from a file"),
+        ("common/note.txt", "from a file"),
         ("prod.tfvars", "a = \"from tfvars\""),
     ]);
     let environment = "TF_VAR_b=declared TF_VAR_other=unrelated";

@@ -154,7 +154,7 @@ fn patch(patch: &Patch) -> Html {
         shown.map(|line| html! { <span {class}>{ format!("{sign} {line}\n") }</span> }).collect()
     };
     html! {
-        <pre class="patch">
+        <pre class="patch" tabindex="0">
             <span class="faint">{ format!("{}:{}\n", patch.file, patch.line) }</span>
             { lines("delete", "-", &patch.removed) }
             { lines("create", "+", &patch.added) }

@@ -53,9 +53,9 @@ fn Command(Props { page, run, index }: &Props) -> Html {
     let body = if head_end < tail_start {
         let more = window
             .more_labelled(&format!("Show more ({} KB not shown)", (tail_start - head_end).div_ceil(1000)));
-        html! { <><pre>{ coloured(&text[..head_end]) }</pre>{ more }<pre>{ coloured(&text[tail_start..]) }</pre></> }
+        html! { <><pre tabindex="0">{ coloured(&text[..head_end]) }</pre>{ more }<pre tabindex="0">{ coloured(&text[tail_start..]) }</pre></> }
     } else {
-        html! { <pre>{ coloured(text) }</pre> }
+        html! { <pre tabindex="0">{ coloured(text) }</pre> }
     };
     html! {
         <section class="command" >

@@ -134,7 +134,7 @@ fn Entry(EntryProps { page, shown, scope, expression, on_remove }: &EntryProps) 
                 }
                 None => html! {
                     <>
-                        <pre>
+                        <pre tabindex="0">
                             { &value.text }
                             { span("tag", &value.type_name) }
                             if value.invented { { span("tag", "invented") } }
