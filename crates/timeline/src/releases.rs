@@ -39,7 +39,7 @@ pub fn track<E>(search: &mut Search<E>, points: &[Terraform]) -> Result<(), Paus
             continue;
         };
         let last = last_before(terraform, points.get(index + 1));
-        let is_current = terraform == search.home;
+        let is_current = search.is_chosen(terraform);
         match (&previous, stretches.last_mut()) {
             (Some(previous), Some(stretch)) if previous.ends_as(&point) => {
                 stretch.label = label(stretch.first.version(), last.version, points.get(index + 1));

@@ -46,6 +46,11 @@ impl<'a, E> Search<'a, E> {
         Timeline { runs: self.memory.0.len(), ..self.timeline }
     }
 
+    /// Whether every revision has this release already. A scenario that upgrades on its way is on none.
+    pub fn is_chosen(&self, terraform: Terraform) -> bool {
+        self.scenario.revisions.iter().all(|revision| revision.terraform == terraform)
+    }
+
     /// The run on the scenario's own release.
     pub fn own(&mut self) -> Result<Rc<Sample>, Pause<E>> {
         self.release(self.home)

@@ -59,6 +59,13 @@ fn names_the_one_behaviour_behind_a_change() {
 }
 
 #[test]
+fn a_scenario_that_upgrades_on_its_way_is_on_no_stretch() {
+    let mut scenario = scenario(&[GUARDED_NULL, GUARDED_NULL]);
+    scenario.revisions[0].terraform = Terraform::new(1, 13, 5);
+    assert!(!track(&scenario, "Terraform").contains("(current)"));
+}
+
+#[test]
 fn one_run_stands_for_the_releases_that_answer_alike() {
     let timeline = timeline(&scenario(&[GUARDED_NULL]));
     assert!(timeline.runs * 3 < timeline.total, "{} runs for {} versions", timeline.runs, timeline.total);

@@ -93,7 +93,7 @@ impl Page {
                 let noun =
                     if *nested || self.has(Behaviour::StructuredRenderer) { "attribute" } else { "element" };
                 self.enclosed(diff, at, &mut |page| {
-                    page.attributes(attributes, noun, at.inner().quiet(!nested))
+                    page.attributes(attributes, noun, at.inner().quiet(!nested));
                 })
             }
             Shape::Block { attributes, blocks } => self.enclosed(diff, at, &mut |page| {

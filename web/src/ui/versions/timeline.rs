@@ -104,7 +104,7 @@ fn row(page: &Page, stretch: &Stretch) -> Html {
             <strong class="stretch-versions">{ &stretch.label }</strong>{ " " }
             <div>
                 <strong>{ &stretch.outcome.summary }</strong>{ " " }
-                if stretch.is_current { { span("tag accent", "this run") } }
+                if stretch.is_current { { span("tag accent", "chosen") } }
                 { hint(&stretch.outcome.detail) }
             </div>
             if !stretch.is_current { { use_button(page, stretch) } }
