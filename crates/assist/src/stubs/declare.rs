@@ -11,9 +11,10 @@ use planscope_scenario::Behaviour;
 use planscope_value::{Data, Value};
 
 use super::add_stubs;
+use super::keys::Keys;
 use super::samples::PLAIN;
 use super::shape::{Kind, Shape};
-use super::uses::{Keys, Uses};
+use super::uses::Uses;
 use crate::edits::Edits;
 use crate::literal::{assignments, literal};
 

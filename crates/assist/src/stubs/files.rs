@@ -7,7 +7,8 @@ use planscope_explain::locate::{Spot, encloses};
 use planscope_scenario::join_path;
 use planscope_syntax::ExprKind;
 
-use super::uses::{Keys, Uses};
+use super::keys::Keys;
+use super::uses::Uses;
 use crate::edits::Edits;
 
 pub fn missing(step: &Step, edits: &mut Edits, notes: &mut Vec<String>) {

@@ -1,7 +1,9 @@
 //! "Fill in what's missing": from a snippet out of a bug report to a configuration that plans.
 
+mod calls;
 mod declare;
 mod files;
+mod keys;
 mod members;
 mod repair;
 mod samples;
@@ -18,7 +20,7 @@ pub use switch::{stubs, switch_stub};
 
 use crate::Simulate;
 use crate::edits::{Edited, Edits};
-use uses::Keys;
+use keys::Keys;
 
 const STUBS_FILE: &str = "stubs.tf";
 

@@ -149,7 +149,10 @@ impl Shape {
     pub fn value(&self, name: &str) -> Value {
         match self.kind {
             _ if self.is_null => Value::null(Self { is_null: false, ..self.clone() }.value(name).ty()),
-            Kind::Any if self.fields.is_empty() => {
+            // A string has a length too.
+            kind if self.fields.is_empty()
+                && (kind == Kind::Any || (kind == Kind::Collection && self.primitive.is_some())) =>
+            {
                 let ty = self.primitive.as_ref().unwrap_or(&Type::String);
                 self.sample.clone().or_else(|| telling(name, ty, &[])).unwrap_or_else(|| plain(ty))
             }

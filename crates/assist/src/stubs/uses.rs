@@ -7,53 +7,21 @@ use planscope_core::Step;
 use planscope_core::config::{ROOT, Repetition};
 use planscope_core::graph::{NodeKind, ResourceNode};
 use planscope_eval::{FunctionHelp, function_help};
-use planscope_explain::locate::{Held, Spot, arguments, expressions, repetition};
+use planscope_explain::locate::{Held, arguments, expressions, repetition};
 use planscope_provider::schema::{Member, RelationKind};
 use planscope_syntax::{
-    Accessor, BinaryOperator, Call, Expr, ExprKind, ForBinding, Span, StepKind, TemplatePart, Traversal,
+    Accessor, BinaryOperator, Expr, ExprKind, ForBinding, Span, StepKind, TemplatePart, Traversal,
     UnaryOperator,
 };
-use planscope_value::{EcoString, Type, Value};
+use planscope_value::{EcoString, Type};
 
-use super::samples::NETWORK;
+use super::keys::Keys;
 use super::shape::{Kind, Shape};
 
-/// The values that computed keys turned out to have, by their source text.
-#[derive(Default)]
-pub struct Keys(BTreeMap<String, Vec<Value>>);
-
-impl Keys {
-    /// Takes note of the keys that a step did not find, and returns whether any were new.
-    pub fn learn(&mut self, step: &Step) -> bool {
-        let mut is_new = false;
-        for spot in step.diagnostics.iter().filter_map(|error| Spot::find(step, error.span?)) {
-            let keys: Vec<_> = match &*spot.expr().kind {
-                ExprKind::Access { accessors, .. } => accessors
-                    .iter()
-                    .filter_map(
-                        |accessor| if let Accessor::Index { key, .. } = accessor { Some(key) } else { None },
-                    )
-                    .collect(),
-                ExprKind::Call(call) => call.arguments.iter().skip(1).take(1).collect(),
-                _ => vec![],
-            };
-            for key in keys {
-                let known = self.0.entry(step.config.sources.snippet(key.span).to_owned()).or_default();
-                let values = spot.sites().into_iter().filter_map(|site| site.value(key));
-                for value in values.filter(|value| value.is_present() && value.marks().is_empty()) {
-                    is_new |= !known.contains(&value);
-                    known.push(value);
-                }
-            }
-        }
-        is_new
-    }
-}
-
 pub struct Uses<'a> {
-    step: &'a Step,
+    pub step: &'a Step,
     keys: &'a Keys,
-    functions: Vec<FunctionHelp>,
+    pub functions: Vec<FunctionHelp>,
     /// Its fields are the roots of references: `var`, `local`, a resource type, a loop's name.
     pub names: Shape,
     /// What is asked of each call that reads a file.
@@ -86,6 +54,13 @@ impl<'a> Uses<'a> {
     fn node(&mut self, kind: &NodeKind) {
         let repeated = repetition(kind);
         let mut all = expressions(kind);
+        if let NodeKind::Resource(resource) = kind {
+            let provisioners = resource.declaration.provisioners.iter();
+            let bodies = provisioners
+                .flat_map(|provisioner| [&provisioner.body].into_iter().chain(&provisioner.connection));
+            let inside = bodies.chain(&resource.declaration.connection).flat_map(arguments);
+            all.extend(inside.map(|held| Held::new("provisioner", &held.expr)));
+        }
         all.retain(|held| repeated.and_then(Repetition::expr).is_none_or(|expr| expr.span != held.expr.span));
         // A `dynamic` block's `for_each` comes after its content, for the same reason.
         for held in all.iter().rev() {
@@ -95,7 +70,9 @@ impl<'a> Uses<'a> {
                 .find(|(_, for_each)| for_each.span == held.expr.span);
             let need = match (kind, inside) {
                 (_, Some((iterator, _))) => self.iterated(iterator, false),
-                (NodeKind::Local(local), _) => self.names.field("local").field(&local.name),
+                (NodeKind::Local(local), _) => {
+                    self.names.fields.get("local").map(|locals| locals.field(&local.name)).unwrap_or_default()
+                }
                 (NodeKind::Resource(resource), _) if let Some(need) = of_argument(resource, held, &all) => {
                     need
                 }
@@ -146,7 +123,7 @@ impl<'a> Uses<'a> {
         self.names = std::mem::take(&mut self.names).with(need.under(&traversal.root));
     }
 
-    fn expect(&mut self, expr: &Expr, need: Shape) {
+    pub fn expect(&mut self, expr: &Expr, need: Shape) {
         match &*expr.kind {
             ExprKind::Literal(_) | ExprKind::BareKey(_) | ExprKind::JsonString(_) => {}
             ExprKind::Variable(traversal) => self.refer(traversal, need),
@@ -244,7 +221,7 @@ impl<'a> Uses<'a> {
     }
 
     /// The collection that has what is needed at a key.
-    fn keyed(&mut self, key: &Expr, need: Shape) -> Shape {
+    pub fn keyed(&mut self, key: &Expr, need: Shape) -> Shape {
         if let ExprKind::Literal(key) = &*key.kind {
             return need.at(key);
         }
@@ -254,81 +231,11 @@ impl<'a> Uses<'a> {
             || matches!(*key.kind, ExprKind::Binary { .. });
         self.expect(key, Shape::of(if is_position { &Type::Number } else { &Type::String }));
         let any = need.clone().inside(if is_position { Kind::List } else { Kind::Collection });
-        match self.keys.0.get(text).filter(|keys| !keys.is_empty()) {
+        match self.keys.of(text) {
             Some(keys) => keys.iter().fold(any, |shape, key| shape.with(need.clone().at(key))),
             None if is_position => any,
             None => Shape { kind: Kind::Map, ..any },
         }
-    }
-
-    fn call(&mut self, call: &Call, span: Span, need: Shape) {
-        let (name, arguments) = (call.name.as_str(), &call.arguments[..]);
-        let first = match (name, arguments) {
-            (
-                "try" | "coalesce" | "coalescelist" | "concat" | "merge" | "setunion" | "sensitive"
-                | "nonsensitive",
-                _,
-            ) => {
-                let kind = match name {
-                    "merge" => Kind::Map,
-                    "concat" | "coalescelist" | "setunion" => Kind::List,
-                    _ => need.kind,
-                };
-                let need = Shape { kind, ..need };
-                let need = if call.expands_last { need.inside(Kind::List) } else { need };
-                return arguments.iter().for_each(|argument| self.expect(argument, need.clone()));
-            }
-            ("lookup", [_, key, rest @ ..]) => {
-                for default in rest {
-                    self.expect(default, need.clone());
-                }
-                // With a default, any map will do, and the fewer keys are made up the better.
-                let with_key = self.keyed(key, need);
-                if rest.is_empty() { with_key } else { Shape::default().inside(Kind::Map) }
-            }
-            ("contains", [list, item])
-                if let Some([allowed, ..]) = list.as_list()
-                    && let ExprKind::Literal(allowed) = &*allowed.kind =>
-            {
-                return self.expect(item, Shape::exactly(allowed.clone()));
-            }
-            ("toset" | "tolist" | "distinct" | "compact" | "sort" | "reverse" | "slice" | "flatten", _) => {
-                need.element().inside(Kind::List)
-            }
-            // Joining with nothing is how one reads a resource whose `count` is 0 or 1.
-            ("join", [separator, list]) if self.step.config.sources.snippet(separator.span) == "\"\"" => {
-                return self.expect(list, need.at(&Value::number(0)));
-            }
-            ("element", _) => need.inside(Kind::List),
-            ("one", _) => need.at(&Value::number(0)),
-            ("tomap" | "values", _) => need.element().inside(Kind::Map),
-            ("keys", _) => Shape::default().inside(Kind::Map),
-            ("length" | "contains" | "index", _) => Shape::default().inside(Kind::Collection),
-            ("jsondecode" | "yamldecode", _) if need.is_empty() => Shape::exactly("{}".into()),
-            ("jsondecode" | "yamldecode", _) => {
-                Shape::exactly(Value::string(need.value("").to_json().to_string()))
-            }
-            ("cidrsubnet" | "cidrsubnets" | "cidrhost" | "cidrnetmask", _) => Shape::exactly(NETWORK.into()),
-            _ => {
-                if name.starts_with("file") || name == "templatefile" {
-                    self.files.insert(span, need);
-                }
-                self.parameter(name, 0)
-            }
-        };
-        let mut first = Some(first);
-        for (index, argument) in
-            arguments.iter().enumerate().take(if name == "lookup" { 1 } else { usize::MAX })
-        {
-            let need = first.take().unwrap_or_else(|| self.parameter(name, index));
-            self.expect(argument, need);
-        }
-    }
-
-    fn parameter(&self, function: &str, index: usize) -> Shape {
-        let parameters =
-            self.functions.iter().find(|help| help.name == function).map(|help| &help.parameters);
-        parameters.and_then(|types| types.get(index).or(types.last())).map(Shape::of).unwrap_or_default()
     }
 }
 

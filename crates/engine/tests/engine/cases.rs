@@ -98,6 +98,11 @@ fn sets() {
 }
 
 #[test]
+fn legacy() {
+    insta::assert_snapshot!(explained("legacy"));
+}
+
+#[test]
 fn reports() {
     insta::assert_snapshot!(explained("reports"));
 }

@@ -98,6 +98,24 @@ fn a_lone_block_gets_the_resource_that_has_it() {
 }
 
 #[test]
+fn optional_lookups_conflicts_and_provisioners_are_allowed_for() {
+    assert_snapshot!(completed(
+        r#"
+resource "aws_network_acl_rule" "inbound" {
+  count           = length(var.rules)
+  network_acl_id  = one(aws_network_acl.edge[*].id)
+  rule_action     = length(var.action) > 0 ? var.action : "deny"
+  cidr_block      = lookup(var.rules[count.index], "cidr_block", null)
+  ipv6_cidr_block = lookup(var.rules[count.index], "ipv6_cidr_block", null)
+  provisioner "local-exec" {
+    command = "echo ${local.message}"
+  }
+}
+"#
+    ));
+}
+
+#[test]
 fn files_and_computed_keys_are_made_up_too() {
     assert_snapshot!(completed(
         r#"

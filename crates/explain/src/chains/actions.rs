@@ -1,7 +1,9 @@
 //! Why a resource is replaced, read late, updated or destroyed.
 
 use planscope_core::graph::{Item, NodeKind};
-use planscope_core::{Action, Plan, Reason, Reference, ResourceChange, Subject};
+use planscope_core::{
+    Action, InstanceAddress, InstanceKey, Plan, Reason, Reference, ResourceChange, Subject,
+};
 use planscope_scenario::report::StepKind;
 use planscope_syntax::{Expr, Span, Traversal};
 use planscope_value::{Path, Step, Value};
@@ -241,10 +243,15 @@ pub fn trigger<'a>(plan: &'a Plan, change: &'a ResourceChange) -> Option<(&'a Ex
         let Subject::Resource(name) = reference.subject else { return None };
         let fires = |source: &&ResourceChange| {
             (source.action == Action::Update || source.action.is_replace())
-                && (&source.address.module, &source.address.resource) == (&change.address.module, &name)
                 && attribute.is_none_or(|name| source.before.get(name) != source.after.get(name))
         };
-        Some((expr, plan.changes.iter().find(fires)?))
+        let first =
+            InstanceAddress { module: change.address.module.clone(), resource: name, key: InstanceKey::None };
+        let onward = &plan.changes[plan.changes.partition_point(|source| source.address < first)..];
+        let is_instance = |source: &&ResourceChange| {
+            source.address.module == first.module && source.address.resource == first.resource
+        };
+        Some((expr, onward.iter().take_while(is_instance).find(fires)?))
     })
 }
 

@@ -1,7 +1,7 @@
 //! "Fill in what's missing", and the switches of the stubs that it wrote.
 
-use planscope_scenario::Severity;
 use planscope_scenario::report::{Assist, Assistance, Request, Response, Step, Stub};
+use planscope_scenario::{Diagnostic, Severity};
 use yew::prelude::*;
 
 use crate::engine::Run;
@@ -10,7 +10,7 @@ use crate::state::{Page, State};
 use crate::ui::answer::use_answer;
 use crate::ui::parts::{button, count, hint, toggle};
 
-/// How the errors start that a snippet gives for being incomplete.
+/// Parts of the errors that a snippet gives for being incomplete.
 const SIGNS: [&str; 19] = [
     "Reference to",
     "each.value cannot",
@@ -19,8 +19,6 @@ const SIGNS: [&str; 19] = [
     "Missing attribute value",
     "Insufficient",
     "No value for required",
-    "Unsupported block type",
-    "Unsupported argument",
     "Argument or block definition required",
     "Invalid expression",
     "Invalid character",
@@ -30,13 +28,21 @@ const SIGNS: [&str; 19] = [
     "Invalid single-argument block",
     "Unclosed configuration block",
     "Provider configuration not present",
-    "unknown ",
+    "unknown variable",
+    "unknown resource",
+    "required field is not set",
 ];
+
+/// A name that is out of place, and is no misspelling, may be a piece of a resource.
+fn may_be_stray(error: &Diagnostic) -> bool {
+    matches!(&*error.summary, "Unsupported block type" | "Unsupported argument")
+        && error.detail.ends_with("here.")
+}
 
 pub fn fill_button(page: &Page, run: &Same<Run>, step: &Step) -> Html {
     let mut errors = step.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     html! {
-        if errors.any(|error| SIGNS.iter().any(|sign| error.summary.contains(sign))) {
+        if errors.any(|error| SIGNS.iter().any(|sign| error.summary.contains(sign)) || may_be_stray(error)) {
             { button("button primary", "Fill in what’s missing", page.fill(run, "Filled in ", Assist::FillIn(step.revision))) }
         }
     }

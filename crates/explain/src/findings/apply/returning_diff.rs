@@ -2,7 +2,7 @@
 
 use planscope_core::{Action, Reason};
 use planscope_scenario::report::FindingKind;
-use planscope_value::{Step, Value};
+use planscope_value::{Marks, Step, Value};
 
 use crate::chains::Tracer;
 use crate::findings::diagnosis::{Draft, span_of};
@@ -137,8 +137,8 @@ fn explain<'a>(place: &Place<'a>) -> Option<Draft<'a>> {
     if let Some(note) = place.member.and_then(|member| member.facts().api_note()) {
         draft.why(note);
     }
-    if let Some(span) =
-        span_of(place).filter(|_| is_configured(place) && !is_blank(read) && !place.is_sensitive())
+    if let Some(span) = span_of(place)
+        .filter(|_| is_configured(place) && !is_blank(read) && !read.deep_marks().contains(Marks::SENSITIVE))
     {
         draft.suggest(Remedy::Write(span, read.clone()));
     }
