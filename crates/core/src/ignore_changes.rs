@@ -46,6 +46,13 @@ fn keep<'a>(terraform: Terraform, prior: &'a Value, value: &Value, path: &[Step]
     let Some(old) = path.iter().try_fold(prior, strictly) else { return value.clone() };
     value.updated_at(path, &mut |new| match key {
         Some(key) if matches!(new.ty(), Type::Map(_)) => keep_key(terraform, old, new, key),
+        // Since it has gone through maps key by key, Terraform leaves an unknown one as it is.
+        None if !new.is_known()
+            && matches!(new.ty(), Type::Map(_))
+            && terraform.has(Behaviour::IgnoredKeysMayBeAbsent) =>
+        {
+            new.clone()
+        }
         // Terraform takes a key in brackets for a map's. On an object, it ignores the whole object.
         _ => old.clone(),
     })

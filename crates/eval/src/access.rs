@@ -161,7 +161,7 @@ impl Evaluator<'_> {
     }
 
     fn splat_items(&mut self, source: &Value, each: &[Accessor], marker: Span) -> Value {
-        if let Err(limit) = self.environment.spend(source.element_count()) {
+        if let Err(limit) = self.environment.spend(source.element_count() * 2) {
             return self.refuse(limit, marker);
         }
         let (ty, start) = (source.ty(), self.errors.len());

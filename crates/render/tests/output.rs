@@ -243,3 +243,18 @@ fn plan_json_nests_planned_values_and_marks_what_is_unknown_or_sensitive() {
     assert_eq!(plan["resource_changes"][0]["change"], change);
     assert_eq!(plan["resource_changes"][0]["module_address"], "module.m[0]");
 }
+
+#[test]
+fn a_number_that_fits_a_float_is_shown_as_the_saved_plan_holds_it() {
+    check(&scenario(&["output \"o\" { value = 1 - log(10, 2) }"]), "plan", "o = -2.3219280948873626\n");
+}
+
+#[test]
+fn marks_inside_a_sensitive_value_are_no_change() {
+    let source = |inner| format!("resource \"terraform_data\" \"a\" {{ input = sensitive([{inner}]) }}");
+    check(
+        &scenario(&[&source("1"), &source("sensitive(1)")]),
+        "edit-plan",
+        "(2 unchanged attributes hidden)",
+    );
+}

@@ -55,7 +55,7 @@ impl Config {
         if !config.has_errors_since(0) {
             let environment = &Environment::new(revision.terraform, files, Phase::Plan, 0);
             let (installed, inputs) = (InstalledModules::read(files), config.inputs.clone());
-            Loader {
+            let mut loader = Loader {
                 config: &mut config,
                 files,
                 environment,
@@ -63,8 +63,13 @@ impl Config {
                 folders: FxHashMap::default(),
                 calls: 0,
                 bytes: 0,
+            };
+            loader.load_calls(ROOT, &inputs);
+            if loader.is_past_limit() {
+                // Later stages would still build a graph of all that was loaded.
+                config.modules.truncate(1);
+                config.modules[ROOT].children.clear();
             }
-            .load_calls(ROOT, &inputs);
             if !config.has_errors_since(0) {
                 config.check_provider_wiring();
             }
@@ -78,6 +83,10 @@ impl Config {
 }
 
 impl Loader<'_> {
+    fn is_past_limit(&self) -> bool {
+        self.calls > MAX_MODULES || self.bytes > MAX_TOTAL_BYTES
+    }
+
     fn load_calls(&mut self, parent: ModuleId, inputs: &BTreeMap<EcoString, Input>) {
         let module = Rc::clone(&self.config.modules[parent].module);
         let before = self.config.diagnostics.len();
@@ -87,7 +96,7 @@ impl Loader<'_> {
         }
         for call in module.calls.values() {
             self.calls += 1;
-            if self.calls > MAX_MODULES || self.bytes > MAX_TOTAL_BYTES {
+            if self.is_past_limit() {
                 let detail = format!(
                     "Planscope loads up to {MAX_MODULES} module calls and {} MB of modules, counting each at every use.",
                     MAX_TOTAL_BYTES >> 20

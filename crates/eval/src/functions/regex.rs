@@ -132,7 +132,7 @@ fn compile(call: &Call, source: &str, subject: &str) -> Result<Rc<Pattern>, Fail
     if pattern.translation.is_approximate {
         call.approximate("With (?i), Planscope ignores the case of ASCII letters only.");
     }
-    environment.spend(pattern.translation.size.saturating_mul(subject.len()) / 64)?;
+    environment.spend(pattern.translation.size.saturating_mul(subject.len()) / 8)?;
     Ok(pattern)
 }
 

@@ -32,7 +32,7 @@ impl Datum {
             Data::Null(_) => Form::Null,
             Data::Unknown(_) => Form::Unknown,
             Data::Bool(flag) => Form::Bool(*flag),
-            Data::Number(number) => Form::Number(eco_format!("{number}")),
+            Data::Number(number) => Form::Number(eco_format!("{}", number.as_saved())),
             Data::String(text) => Form::String(text.clone()),
             Data::List(items) | Data::Set(items) | Data::Tuple(items) => {
                 Form::Items(items.iter().map(Self::of).collect())

@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 pub fn known_part(value: &Value) -> Option<Json> {
     Some(match value.data() {
         Data::Unknown(_) => return None,
-        _ if value.is_wholly_known() => value.to_json(),
+        Data::Number(number) => Value::number(number.as_saved()).to_json(),
+        Data::Null(_) | Data::Bool(_) | Data::String(_) => value.to_json(),
         Data::Map(entries) | Data::Object(entries) => {
             entries.iter().filter_map(|(key, value)| Some((key.as_str(), known_part(value)?))).collect()
         }

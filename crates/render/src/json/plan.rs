@@ -30,7 +30,7 @@ fn resource_change(change: &ResourceChange) -> Json {
     let is_known = change.after.is_wholly_known();
     let details = object([
         ("actions", Some(change.action.names().into())),
-        ("before", Some(change.before.to_json())),
+        ("before", known_part(&change.before)),
         ("after", known_part(&change.after)),
         ("after_unknown", Some(if is_known { json!({}) } else { unknown_mask(&change.after) })),
         ("before_sensitive", Some(sensitive_mask(&change.before))),
@@ -52,7 +52,7 @@ fn output_change(output: &OutputChange) -> Json {
     let is_known = output.after.is_wholly_known();
     object([
         ("actions", Some(output.action.names().into())),
-        ("before", Some(output.before.to_json())),
+        ("before", known_part(&output.before)),
         ("after", known_part(&output.after)),
         ("after_unknown", Some(if is_known { false.into() } else { unknown_mask(&output.after) })),
         ("before_sensitive", Some(output.sensitive.into())),

@@ -168,6 +168,12 @@ impl Number {
         Self::from_f64(self.to_f64()).is_ok_and(|nearest| nearest.cmp(self).is_eq())
     }
 
+    /// As it comes back from a saved plan, which holds a fraction as an `f64` if that loses nothing.
+    pub fn as_saved(&self) -> Self {
+        let is_float = !self.is_integer() && self.is_exact_f64();
+        Self { precision: if is_float { DOUBLE_BITS } else { self.precision }, ..self.clone() }
+    }
+
     pub fn negated(&self) -> Self {
         let form = match &self.form {
             Form::Small(0) => Form::NegativeZero,
@@ -239,10 +245,10 @@ impl Number {
 
     /// The `%` operator. The result has the sign of `self`, and `x % 0` is `x`.
     pub fn modulo(&self, other: &Self) -> Result<Self, NumberError> {
-        let Some(divisor) = other.float().filter(|_| !self.is_infinite()) else { return self.times(other) };
         if other.is_zero() {
             return Ok(self.clone());
         }
+        let divisor = other.float().ok_or(NumberError::Undefined)?;
         let quotient = self.divided_by(other)?.truncated().ok_or(NumberError::Undefined)?;
         let taken = Float::new(quotient, 0).rounded(self.precision).times(&divisor);
         self.minus(&Self::rounded(taken, self.precision)?)
