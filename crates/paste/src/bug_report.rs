@@ -97,9 +97,16 @@ fn blocks(text: &str) -> Vec<Block> {
     let (mut blocks, mut lines, mut previous) = (vec![], text.lines().peekable(), "");
     while let Some(line) = lines.next() {
         // A plan shows what is moved or imported without a symbol.
-        let is_plan = ["has moved to", "will be imported", "will no longer", "# (imported", "# (destroy = "]
-            .iter()
-            .any(|words| previous.contains(words));
+        let is_plan = [
+            "has moved to",
+            "will be imported",
+            "will no longer",
+            "# (imported",
+            "# (destroy = ",
+            "# (config ",
+        ]
+        .iter()
+        .any(|words| previous.contains(words));
         previous = line;
         let Some(name) = header(line).filter(|_| !is_plan) else { continue };
         let margin = &line[..line.len() - line.trim_start().len()];

@@ -26,8 +26,9 @@ pub fn messages(text: &str) -> Vec<Message> {
             continue;
         }
         let is_corner = is_box_corner(line);
-        let mut words = line;
-        while let Some(inner) = inside_box(words) {
+        let mut words = inside_box(line).unwrap_or(line);
+        // A wrapper may draw its own box around Terraform's.
+        while let Some(inner) = words.trim_ascii_start().strip_prefix('│') {
             words = inner;
         }
         let words = words.trim();

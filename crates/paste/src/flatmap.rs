@@ -133,6 +133,8 @@ impl Node {
         let is_told = old_length.is_some() && new_length.is_some();
         let more = if old_unseen > new_unseen { &mut olds } else { &mut news };
         more.extend((0..old_unseen.abs_diff(new_unseen)).take(if is_told { 20 } else { 0 }).map(hidden));
+        // An only element is paired with an only element, however little they share.
+        let is_set = is_set && olds.len().max(news.len()) > 1;
         (crate::plan::collection(olds, is_set), crate::plan::collection(news, is_set))
     }
 }

@@ -77,6 +77,9 @@ impl State {
         let scenario = Scenario { paste, ..report.map_or_else(blank, |report| report.scenario.clone()) };
         if self.is_only_a_paste() || self.paste.made.as_ref() == Some(&self.draft.scenario) {
             self.view.revision = 0;
+            if report.is_none() {
+                self.results = super::Results::default();
+            }
             self.edit(|old| *old = scenario);
             self.files_changed(usize::MAX);
         } else {

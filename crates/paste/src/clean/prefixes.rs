@@ -96,6 +96,9 @@ pub fn learned(text: &str) -> Option<&str> {
     let at = ANCHORS.iter().find_map(|anchor| text.find(anchor))?;
     let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let prefix = without_known_prefixes(&text[start..at]);
+    // A garbled rule is Terraform's own. A plain bar is more often a runner's.
+    let before_rule = |rule: &&str| prefix.trim_end().strip_suffix(*rule).filter(|_| *rule != "|");
+    let prefix = super::RULES.iter().find_map(before_rule).unwrap_or(prefix);
     let mut neighbours = text[at..].lines().nth(1).into_iter().chain(text[..start].lines().next_back());
     let is_shared = neighbours.any(|line| without_like(without_known_prefixes(line), prefix).is_some());
     // A quote means that the line is JSON.

@@ -61,11 +61,11 @@ pub fn unwrapped(text: &str, prefix: Option<&str>) -> Option<String> {
     // A log may have stamped the pieces after they were wrapped.
     let stamps_pieces = lines.iter().all(|line| line.is_empty() || without_known_prefixes(line) != *line);
     for (index, line) in lines.iter().enumerate() {
-        joined.push_str(if stamps_pieces && start < joined.len() {
-            without_known_prefixes(line)
-        } else {
-            line
-        });
+        let stamp = |line: &str| line.len() - without_known_prefixes(line).len();
+        // Only as much as the first piece has: this one may go on with what looks like a prefix.
+        let is_stamped = stamps_pieces && start < joined.len();
+        let own = if is_stamped { stamp(line).min(stamp(&joined[start..])) } else { 0 };
+        joined.push_str(line.get(own..).unwrap_or(line));
         // Copying from a terminal drops the spaces at the edge.
         let lost_spaces = width.saturating_sub(widths[index]);
         let goes_on = widths[index] <= width && lost_spaces <= 1 && {
@@ -143,6 +143,8 @@ fn continues(line: &str, next: &str) -> bool {
 fn breaks_word(line: &str, next: &str, after: &str, next_is_full: bool) -> bool {
     let first_word = after.split(' ').next().unwrap_or_default();
     let had_room = !first_word.is_empty() && next.len() + first_word.len() + 2 < PROSE_WIDTH;
-    let is_one_word = !line.contains(' ') && !ends_in_string(line) && !line.ends_with([',', ')']);
+    let starts_outside_string = line.starts_with("cty.") || line.contains("\":cty.");
+    let is_one_word =
+        starts_outside_string && !line.contains(' ') && !ends_in_string(line) && !line.ends_with([',', ')']);
     next_is_full || had_room || is_one_word
 }

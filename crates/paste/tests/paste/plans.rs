@@ -158,6 +158,12 @@ fn reads_the_forms_of_each_era() {
     let policy = "      ~ policy = jsonencode(\n          ~ {\n              ~ Days = 1 -> 2\n                # (1 unchanged attribute hidden)\n            }\n        )";
     check(&updated(policy), &["policy.Days = 1 -> 2", "!missing"]);
     check(updated(policy).split("        )").next().unwrap(), &["policy.Days = 1 -> 2", "missing"]);
+    let flipped =
+        |from, to| format!("~ {{\n~ open = {from} -> {to}\n# (1 unchanged attribute hidden)\n}},\n");
+    check(
+        &updated(&format!("~ doors = [\n{}{}]", flipped(1, 2), flipped(3, 4))),
+        &["open = 1 -> 2", "open = 3 -> 4", "!added"],
+    );
     let spacing = "      ~ policy = jsonencode( # whitespace changes\n            {\n                Days = 1\n            }\n        )";
     check(&updated(spacing), &["only the white space", "!missing"]);
     check(

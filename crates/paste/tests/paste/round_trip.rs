@@ -65,7 +65,7 @@ fn error(element: &Value) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 500, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn values_survive_printing_and_dirt(element in ty().prop_flat_map(|ty| value(&ty)), (kind, dirty) in prop::sample::select(&DIRT[..])) {

@@ -55,3 +55,14 @@ fn the_keys_of_a_sensitive_map_stay_hidden() {
     assert!(!everything(plan).contains("horse"));
     check(plan, &["pins = (sensitive value)", "forces replacement"]);
 }
+
+#[test]
+fn nor_does_an_indented_plan_without_its_start() {
+    let plan = recorded("secret-plan.json");
+    let indented = plan.replace(",\"", ",\n  \"");
+    for paste in [plan, indented] {
+        let paste = recorded("acl-error.txt") + &paste[paste.find("\"planned_values").unwrap()..];
+        assert!(!everything(&paste).contains("horse"), "{}", everything(&paste));
+        check(&paste, &["terraform_data.copy must be replaced", "cut off", "FULL_CONTROL"]);
+    }
+}

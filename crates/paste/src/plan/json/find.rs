@@ -7,19 +7,21 @@ use super::{Document, Resource};
 use crate::cursor::Cursor;
 
 const FIRST_KEY: &str = "\"format_version\"";
+const CHANGE_KEYS: [&str; 2] = ["\"after_unknown\"", "\"resource_changes\""];
+/// The ends of keys that stand near values which may be sensitive.
+const SECRET_KEYS: [&str; 7] = [
+    "format_version",
+    "terraform_version",
+    "_sensitive",
+    "sensitive_values",
+    "sensitive_attributes",
+    "after_unknown",
+    "constant_value",
+];
 
 /// Whether the text may be part of a plan or state in JSON, where a mark can be far from its value.
 pub fn may_hold_secrets(text: &str) -> bool {
-    let keys = [
-        "format_version",
-        "terraform_version",
-        "_sensitive",
-        "sensitive_values",
-        "sensitive_attributes",
-        "after_unknown",
-        "constant_value",
-    ];
-    keys.iter().any(|key| {
+    SECRET_KEYS.iter().any(|key| {
         text.match_indices(key)
             .any(|(at, _)| text[at + key.len()..].trim_start_matches('\\').starts_with('"'))
     })
@@ -40,25 +42,36 @@ fn leading<'a, T: Deserialize<'a>>(text: &'a str) -> (Option<T>, usize) {
     }
 }
 
-/// Parts a log into the plans in it, each as whole JSON, and the rest.
+/// Parts a log into the plans in it, each as whole JSON, and the rest. A state in JSON is dropped.
 pub fn split(mut log: &str) -> (Vec<String>, String) {
     let (mut plans, mut rest) = (vec![], String::new());
     while let Some(start) = log.find(FIRST_KEY).and_then(|key| log[..key].rfind('{')) {
+        // The state inside a plan starts with the same key.
+        if CHANGE_KEYS.iter().any(|key| log[..start].contains(key)) {
+            break;
+        }
         rest.push_str(&log[..start]);
         log = &log[start..];
-        let (Some(_), length) = leading::<Document>(log) else { return with_damaged(plans, rest, log) };
-        plans.push(log[..length].to_owned());
+        let (Some(document), length) = leading::<Document>(log) else {
+            return with_damaged(plans, rest, log);
+        };
+        plans.extend(document.is_plan().then(|| log[..length].to_owned()));
         log = &log[length..];
     }
-    if log.contains("\"after_unknown\"") || log.contains("\"resource_changes\"") {
-        return with_damaged(plans, rest, log);
-    }
-    (plans, rest + log)
+    let Some(first) = CHANGE_KEYS.iter().filter_map(|key| log.find(key)).min() else {
+        return (plans, rest + log);
+    };
+    let errors_end =
+        ["╵", "issue tracker."].iter().find_map(|end| Some(log[..first].rfind(end)? + end.len()));
+    let (errors, json) = log.split_at(errors_end.unwrap_or(0));
+    with_damaged(plans, rest + errors, json)
 }
 
 /// Where damaged JSON ends is anyone's guess, so only the errors after it are kept.
 fn with_damaged(mut plans: Vec<String>, mut rest: String, log: &str) -> (Vec<String>, String) {
-    let error = ["\n╷", "\n│ Error: ", "\nError: "].iter().find_map(|start| log.find(start));
+    let last = SECRET_KEYS.iter().filter_map(|key| log.rfind(key)).max().unwrap_or(0);
+    let error =
+        ["\n╷", "\n│ Error: ", "\nError: "].iter().find_map(|start| Some(last + log[last..].find(start)?));
     let (json, errors) = log.split_at(error.unwrap_or(log.len()));
     // JSON needs no line breaks, so any inside a string are a terminal's.
     let json = json.replace('\n', "");

@@ -26,6 +26,9 @@ pub fn collections(mut elements: Vec<Element>, are_blocks: bool, number: &mut dy
     if churns {
         align(&mut elements);
         part_twins(&mut elements, are_blocks, number);
+    } else if elements.len() > 1 && has(ChangeAction::Update) && elements.iter().all(is_object) {
+        // Terraform has paired these itself. With more than objects in it, the list is not paired again as a set.
+        elements.push(Element { action: ChangeAction::NoOp, sides: Sides::both(hidden(number())) });
     }
     let side = |value: fn(&Sides) -> &Option<Value>| {
         let items: Vec<_> = elements.iter().filter_map(|element| value(&element.sides).clone()).collect();
@@ -35,6 +38,10 @@ pub fn collections(mut elements: Vec<Element>, are_blocks: bool, number: &mut dy
     let empty_strings =
         elements.iter().fold(0, |sum: usize, element| sum.saturating_add(element.sides.empty_strings));
     Sides { before: side(|sides| &sides.before), after: side(|sides| &sides.after), empty_strings }
+}
+
+fn is_object(element: &Element) -> bool {
+    element.sides.before.iter().chain(&element.sides.after).all(|value| value.as_entries().is_some())
 }
 
 /// The names of the attributes at each depth.

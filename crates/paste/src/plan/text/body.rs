@@ -99,14 +99,13 @@ impl<'a> Reader<'a> {
         if let Some(comment) = words.strip_prefix('#') {
             let mut cursor = Cursor::new(comment);
             body.is_sensitive |= cursor.sees("At least one attribute");
-            let is_element = matches!(self.path.last(), Some(Step::Index(_))) && !self.is_in_json;
+
             let count = cursor.expect("(").and_then(|()| cursor.count());
-            match count.filter(|_| matches!(action, Create | Delete) || is_element) {
+            match count.filter(|_| matches!(action, Create | Delete)) {
                 // To Terraform's printer, an empty string that comes or goes is no change.
-                Some(count) if matches!(action, Create | Delete) && cursor.sees("unchanged attribute") => {
+                Some(count) if cursor.sees("unchanged attribute") => {
                     body.empty_strings = body.empty_strings.saturating_add(count);
                 }
-                // What stays keeps the two versions of an element together.
                 Some(_) => {
                     let unseen = Sides::both(hidden(self.number())).under(action);
                     body.attributes.push(("(hidden)".into(), unseen));
