@@ -102,7 +102,7 @@ fn bad_arguments_are_named() {
         ("plan --data list.json", "list.json must be a JSON object"),
         ("plan --schema list.json", "not the output of `terraform providers schema -json`"),
         ("plan --provider aws", "an equals sign"),
-        ("plan --terraform latest", "not a version number"),
+        ("plan --terraform latest", "not a version such as 1.15.5"),
     ] {
         project.check(line, 1, "", message);
     }
