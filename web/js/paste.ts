@@ -57,8 +57,10 @@ export function readOutput(
   isWanted: boolean,
 ): Promise<string> | undefined {
   const [file, other] = source.files ?? [];
-  const isOutput = /\.(log|out)$|plan[^/]*(?<!\.tf|\.tfvars)\.(json|txt)$/i.test(file?.name ?? "");
-  const isConfiguration = /^[^.]*$|\.(zip|tf|tfvars|tfstate|pack)$/i.test(file?.name ?? "");
+  const isOutput = /\.(log|out)$|plan(?![a-z])[^/]*(?<!\.tf|\.tfvars|\.planscope)\.(json|txt)$/i.test(
+    file?.name ?? "",
+  );
+  const isConfiguration = /^[^.]*$|\.(zip|tf|tfvars|tfstate|pack|planscope\.json)$/i.test(file?.name ?? "");
   const isDropped = source instanceof DataTransfer;
   if (!file || other || (isDropped && !isOutput && (!isWanted || isConfiguration))) return undefined;
   if (!isDropped) source.value = "";
