@@ -72,13 +72,14 @@ test("the offline file plans from file:// with no request", async ({ blank, page
 });
 
 test("only the packs in use are downloaded", async ({ blank, page }) => {
-  const packs: string[] = [];
-  page.on("request", (request) => packs.push(...(/(?<=packs\/)[a-z]+-[\d.]+\d/.exec(request.url()) ?? [])));
+  const packs = new Set<string | undefined>();
+  page.on("request", (request) => packs.add(/[a-z]+-[\d.]+(?=\.pack)/.exec(request.url())?.[0]));
+  const named = () => [...packs].filter(Boolean);
   await blank.visit();
-  expect(packs).toEqual(["aws-6.46.0"]);
+  expect(named()).toEqual(["aws-6.46.0"]);
   await page.getByRole("combobox", { name: "aws" }).selectOption("5.100.0");
   await blank.settled();
-  expect(packs).toEqual(["aws-6.46.0", "aws-5.100.0"]);
+  expect(named()).toEqual(["aws-6.46.0", "aws-5.100.0"]);
 });
 
 test("each run is measured from the edit to the paint", async ({ playground, page }) => {

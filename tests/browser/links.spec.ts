@@ -63,7 +63,7 @@ resource "aws_db_instance" "main" {
   tags           = { Copy = "was tiger lily 42", Clone = "${token}" }
 }
 output "pem" {
-  value = "-----BEGIN ${"PRIVATE"} KEY-----\\n${key}\\n-----END PRIVATE KEY-----"
+  value = "-----BEGIN PRIVATE KEY-----\\n${key}\\n-----END PRIVATE KEY-----"
 }
 `);
   const state = {

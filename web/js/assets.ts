@@ -22,12 +22,13 @@ export function hasAsset(name: string): boolean {
 export async function loadAsset(name: string): Promise<ArrayBuffer> {
   const url = ASSET_URLS[name] ?? name;
   try {
-    const packed = (await (await source(url)).blob()).stream();
+    // Whole first, since the xz reader takes one stream at a time and a slow one would hold up the others.
+    const packed = new Response(await (await source(url)).arrayBuffer()).body ?? new ReadableStream();
     const bytes = url.endsWith(".xz")
       ? new XzReadableStream(packed)
       : packed.pipeThrough(new DecompressionStream("gzip"));
     return await new Response(bytes).arrayBuffer();
-  } catch {
-    throw new Error(`Could not load ${name}. Check your connection, or reload the page.`);
+  } catch (cause) {
+    throw new Error(`Could not load ${name}. Check your connection, or reload the page.`, { cause });
   }
 }

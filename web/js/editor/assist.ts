@@ -2,12 +2,14 @@
 
 import {
   autocompletion,
+  closeCompletion,
+  selectedCompletion,
   type CompletionContext,
   type CompletionResult,
   snippet,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
-import { hoverTooltip, tooltips } from "@codemirror/view";
+import { type Extension, Prec } from "@codemirror/state";
+import { type EditorView, hoverTooltip, keymap, tooltips } from "@codemirror/view";
 
 interface Completions {
   from: number;
@@ -29,8 +31,17 @@ export type Assistant = (
   offset: number,
 ) => Promise<{ completions?: Completions; hover?: Hover } | undefined>;
 
+/** After a word that is already whole, Enter starts a new line, and does not accept that same word. */
+function closeIfTypedOut(view: EditorView): boolean {
+  const { head } = view.state.selection.main;
+  const label = selectedCompletion(view.state)?.label;
+  if (label && view.state.sliceDoc(Math.max(head - label.length, 0), head) === label) closeCompletion(view);
+  return false;
+}
+
 export function assistance(assistant: Assistant): Extension {
   return [
+    Prec.highest(keymap.of([{ key: "Enter", run: closeIfTypedOut }])),
     autocompletion({
       override: [(context) => complete(assistant, context)],
       activateOnTypingDelay: 30,

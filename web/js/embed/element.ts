@@ -14,7 +14,7 @@ const inView = new IntersectionObserver(
   (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       inView.unobserve(target);
-      void (target as PlanscopeEmbed).show();
+      if (target instanceof PlanscopeEmbed) void target.show();
     }
   },
   { rootMargin: "200px" },

@@ -46,7 +46,10 @@ export class Engine {
     const start = this.unpaintedSince;
     if (start === undefined) return;
     requestAnimationFrame(() => {
-      if (!this.queue.isIdle) return this.measureAfterPaint();
+      if (!this.queue.isIdle) {
+        this.measureAfterPaint();
+        return;
+      }
       setTimeout(() => {
         if (this.unpaintedSince !== start) return;
         this.unpaintedSince = undefined;
