@@ -95,3 +95,10 @@ fn elements_that_change_places_stay_a_list() {
     let node = pasted(vec![a.clone(), b.clone()], vec![b, a], SDK);
     assert!(node.reading.is_none() && !node.is_noise && node.action == ChangeAction::Update);
 }
+
+#[test]
+fn the_tree_hides_a_copy_that_lost_its_mark() {
+    let text = "resource \"terraform_data\" \"a\" {\n  input = sensitive(\"hunter2\")\n}\n";
+    let applied = format!("{:?}", run(crate::scenario(&[text])).1.steps[2].changes);
+    assert!(applied.contains("\"output\"") && !applied.contains("hunter2"), "{applied}");
+}

@@ -10,7 +10,7 @@ use planscope_render::Diff;
 use planscope_scenario::report::ChangeNode;
 use planscope_value::{Path, Step, Value};
 
-use crate::{Viewer, Written};
+use crate::{Viewer, Written, concealed};
 use tree::Position;
 
 /// What is known about two values that come from outside a run.
@@ -48,13 +48,21 @@ pub fn resource_tree(viewer: Viewer, change: &ResourceChange) -> Vec<ChangeNode>
         path: Some(String::new()),
         ..Position::default()
     };
-    let mut nodes = at.node(&Diff::of_change(change)).children;
+    let (before, after) = (with_copies_hidden(&change.before), with_copies_hidden(&change.after));
+    let mut nodes = at.node(&Diff::of_change(&ResourceChange { before, after, ..change.clone() })).children;
     drop_own_origins(&mut nodes, &format!("{}.", change.address));
     nodes
 }
 
 pub fn output_tree(viewer: Viewer, diff: &Diff) -> ChangeNode {
     Position { viewer: Some(viewer), ..Position::default() }.node(diff)
+}
+
+fn with_copies_hidden(object: &Value) -> Value {
+    if object.deep_marks().is_empty() {
+        return object.clone();
+    }
+    object.map_children(&mut |_, attribute| concealed(attribute, object))
 }
 
 /// Marks the last node on the path that has a name. Elements go by position, which pairing may change.
