@@ -44,7 +44,7 @@ fn Dialog(props: &Props) -> Html {
     let keeps_secrets = use_state(|| false);
     let answer = use_shared(props, *keeps_secrets);
     use_effect_with(node.clone(), |node| {
-        drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal()))
+        drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal()));
     });
     let dialog = node.clone();
     let close =
