@@ -1,5 +1,6 @@
 //! One resource in the list of changes. Its tree is asked for and drawn only when it is open.
 
+use planscope_scenario::AssumptionKind;
 use planscope_scenario::report::{Request, ResourceDiff, Response};
 use web_sys::Element;
 use yew::prelude::*;
@@ -91,7 +92,11 @@ fn assumptions(shown: &ShownStep, change: &ResourceDiff) -> Html {
         change.address.rsplit_once('[').filter(|_| change.address.ends_with(']')).map(|(block, _)| block);
     let subjects = [&change.address, block.unwrap_or(&change.address), &change.resource_type];
     let all = shown.run.steps(shown.step().revision).flat_map(|(_, step)| &step.assumptions);
-    let own = all.filter(|assumption| subjects.contains(&assumption.subject.as_str()));
+    let provider = change.resource_type.split('_').next().unwrap_or_default();
+    let own = all.filter(|it| {
+        subjects.contains(&it.subject.as_str())
+            || (it.kind == AssumptionKind::MissingSchema && it.subject == provider)
+    });
     own.map(|it| html! { <span class="tag" title={it.message.clone()}>{ assumption_label(it.kind) }</span> })
         .collect()
 }
