@@ -13,11 +13,11 @@ for (const [what, text, message, underlined] of [
     await expect(playground.verdict).toContainText(message);
     await expect(page.locator(".cm-lintRange-error")).toHaveText(underlined);
     await expect(changes).toContainText('input = "good"');
-    await expect(changes).toHaveCSS("opacity", "0.5");
+    await expect(changes).toHaveCSS("filter", "grayscale(1)");
 
     await playground.write(noted("mended"));
     await expect(changes).toContainText('input = "mended"');
-    await expect(changes).toHaveCSS("opacity", "1");
+    await expect(changes).toHaveCSS("filter", "none");
     await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
   });
 }
