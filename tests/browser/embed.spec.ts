@@ -120,8 +120,9 @@ test("the manual's embeds work from disk with no request", async ({ blank: { pag
     await expect(each.getByRole("region", { name: "Result" })).toContainText("aws_");
   }
   await expect(page.locator("planscope-embed[view=plan] #app")).toContainText("10.1.0.0/16");
-  await page.getByRole("textbox", { name: "Configuration" }).press("ArrowRight");
-  await page.keyboard.type("s?");
+  await page.getByRole("textbox", { name: "Configuration" }).getByText("count").click();
+  await page.keyboard.press("ArrowRight", { delay: 50 });
+  await page.keyboard.type("s?", { delay: 50 });
   await expect(page.getByRole("textbox", { name: "Configuration" })).toContainText("s?");
   expect(overTheNetwork(requests)).toEqual([]);
 });

@@ -32,7 +32,8 @@ test("a clean run says where it fails, and downloads nothing for that", async ({
   page.on("request", (request) => requests.push(request.url()));
   const hint = page.getByRole("complementary", { name: "Other versions" });
   await expect(hint).toContainText(/Plan fails on Terraform 0\.1\d to 1\.11/);
-  expect(requests.filter((url) => url.includes("packs/"))).toEqual([]);
+  // The pack of the first example, which the page opened on, may still be arriving.
+  expect(requests.filter((url) => /packs\/(?!aws-6\.46\.0)/.test(url))).toEqual([]);
 
   await hint.getByRole("button", { name: "Compare versions" }).click();
   const track = page.getByRole("region", { name: "Terraform versions" });
