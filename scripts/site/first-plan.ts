@@ -15,6 +15,7 @@ interface Reply {
   "need-packs"?: { file: string }[];
   report?: { findings: { set?: unknown }[] };
   shared?: { link: string };
+  link?: { scenario: unknown };
 }
 
 const file = (name: string): string => path.join(BINDINGS, name);
@@ -61,12 +62,10 @@ export async function splitAtFirstPlan({
   const ask = asker(new watched.Engine(), (name) => {
     return (partialPacks[`packs/first/${name}`] = whole.cutPack(readPack(name), [JSON.stringify(scenario)]));
   });
-  ask({ "open-link": link });
-  // The second run replaces the first, as after a keystroke.
-  for (const { set } of [ask({ run: scenario }), ask({ run: scenario })].flatMap(
-    (reply) => reply.report?.findings ?? [],
-  )) {
-    if (set) ask({ trace: set });
+  // This one holds Maps, as the page's messages do, and other code reads those than reads plain objects.
+  const linked = ask({ "open-link": link }).link?.scenario;
+  for (const each of [linked, scenario]) {
+    for (const { set } of ask({ run: each }).report?.findings ?? []) if (set) ask({ trace: set });
   }
 
   const memory = exports.memory as WebAssembly.Memory;

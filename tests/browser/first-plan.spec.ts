@@ -82,6 +82,12 @@ test("only the packs in use are downloaded", async ({ blank, page }) => {
   expect(named()).toEqual(["aws-6.46.0", "aws-5.100.0"]);
 });
 
+test("the first plan needs neither the rest of the engine nor the whole pack", async ({ blank, page }) => {
+  await page.route(/engine-rest|packs\/aws/, (route) => route.abort());
+  await blank.visit();
+  await blank.expectStages("valid", "3 to add", "fails");
+});
+
 test("each run is measured from the edit to the paint", async ({ playground, page }) => {
   const before = await page.evaluate(() => performance.now());
   await playground.write(noted("timed"));
