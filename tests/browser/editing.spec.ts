@@ -44,7 +44,7 @@ test("files are added, renamed, deleted and brought back", async ({ playground, 
   await playground.button("File menu").click();
   await playground.button("Rename locals.tf").click();
   await name("main.tf");
-  await expect(page.getByRole("status")).toContainText("There is already a file named main.tf.");
+  await expect(page.locator(".toasts")).toContainText("There is already a file named main.tf.");
   await playground.button("File menu").click();
   await playground.button("Rename locals.tf").click();
   await name("sizes.tf");

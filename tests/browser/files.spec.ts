@@ -114,7 +114,7 @@ test("several files open together, and one that is too large is named", async ({
     file("large.tfvars", "size = 70\n"),
     file("video.bin", new Uint8Array(5 * 2 ** 20)),
   );
-  await expect(page.getByRole("status")).toContainText("Left out video.bin");
+  await expect(page.locator(".toasts")).toContainText("Left out video.bin");
   await expect(await playground.view("Changes")).toContainText(/size = 7$/);
   await (
     await playground.input("Variables")
@@ -129,11 +129,11 @@ test("a damaged zip and one that unpacks too large are refused, and change nothi
   page,
 }) => {
   await playground.drop(file("damaged.zip", "not a zip"));
-  await expect(page.getByRole("status")).toContainText("damaged.zip is damaged");
+  await expect(page.locator(".toasts")).toContainText("damaged.zip is damaged");
   await playground.drop(
     file("large.zip", zipSync({ "main.tf": new Uint8Array(65 * 2 ** 20) }, { level: 1 })),
   );
-  await expect(page.getByRole("status")).toContainText("over the limit of 64 MB");
+  await expect(page.locator(".toasts")).toContainText("over the limit of 64 MB");
   await expect(playground.editor).toContainText("bastion");
 });
 

@@ -30,7 +30,7 @@ test("the WAF error shows its rule by name, and the plan narrows the cause", asy
   await pasteInto(playground, box(playground), `Terraform v1.3.9\n${recorded("waf-plan.txt")}`);
   await expect(answer.getByRole("list", { name: "Likely causes" })).toContainText("shown by the paste");
   await playground.button("Copy as Markdown").click();
-  await expect(page.getByRole("status")).toContainText("Copied");
+  await expect(page.locator(".toasts")).toContainText("Copied");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("```hcl\nrule {");
 
   await page.reload();

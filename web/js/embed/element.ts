@@ -61,16 +61,19 @@ export class PlanscopeEmbed extends HTMLElement {
         attributesOf(pre),
         (pre.querySelector("code") ?? pre).textContent,
       ]);
+      // The editor puts its styles into whichever root it finds itself in when it is made.
+      this.root.append(box);
       this.app = await startEmbed(box, {
         attributes: { ...attributesOf(this), ...(link && { link }) },
         sources,
       });
       this.root.adoptedStyleSheets = [styles, ...this.root.adoptedStyleSheets];
-      this.root.replaceChildren(box);
+      this.root.querySelector("slot")?.remove();
       followTheme(this, box);
       // The host cannot see that a key was typed into a field, and would take it for a shortcut.
       box.addEventListener("keydown", (event) => event.stopPropagation());
     } catch (error) {
+      box.remove();
       const problem = Object.assign(document.createElement("p"), { role: "alert" });
       problem.append(`Planscope could not show this. ${messageOf(error)}`);
       this.root.append(problem);
