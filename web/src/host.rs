@@ -1,6 +1,6 @@
 //! What the TypeScript side (`web/js/host.ts`) provides.
 
-use js_sys::{JsString, Map, Promise};
+use js_sys::{JsString, Map, Promise, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, Element, HtmlInputElement};
@@ -42,9 +42,18 @@ extern "C" {
     #[wasm_bindgen(js_name = saveText)]
     pub fn save_text(name: &str, text: &str);
     #[wasm_bindgen(js_name = saveZip)]
-    pub fn save_zip(name: &str, files: &Map);
+    fn save_zip(name: &str, files: &Map);
     #[wasm_bindgen(js_name = copyText)]
     pub fn copy_text(text: &str) -> Promise;
+}
+
+/// Downloads a zip.
+pub fn save_files(name: &str, files: &mut dyn Iterator<Item = (String, &[u8])>) {
+    let entries = Map::new();
+    for (path, bytes) in files {
+        entries.set(&path.into(), &Uint8Array::from(bytes));
+    }
+    save_zip(name, &entries);
 }
 
 pub fn to_js(value: &impl Serialize) -> JsValue {

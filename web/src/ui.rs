@@ -14,6 +14,7 @@ mod results;
 mod sets;
 mod share;
 mod story;
+mod task;
 mod versions;
 mod visible;
 mod workspace;

@@ -32,7 +32,7 @@ pub fn evaluate(run: &Run, step: &Step, files: &dyn Files, scope: &str, text: &s
         }
         let expr = parse_expression(text.trim(), NO_FILE)?;
         let sources = sources(&site, &expr);
-        let reads_secret = sources.deep_marks().contains(Marks::SENSITIVE);
+        let reads_secret = concealed(run, &sources, &Value::NULL).deep_marks().contains(Marks::SENSITIVE);
         let value = site.evaluate(&expr, files).map_err(|mut errors| {
             if reads_secret && expr.as_traversal().is_none() {
                 "The details might show a sensitive value.".clone_into(&mut errors[0].detail);
@@ -41,14 +41,15 @@ pub fn evaluate(run: &Run, step: &Step, files: &dyn Files, scope: &str, text: &s
         })?;
         let is_copy = |traversal: &Traversal| {
             let value = site.value(&as_expr(traversal.clone()));
-            value.is_some_and(|value| concealed(&value, &sources).is_sensitive() && !value.is_sensitive())
+            value
+                .is_some_and(|value| concealed(run, &value, &sources).is_sensitive() && !value.is_sensitive())
         };
         // Once a secret is unmarked or worked on, no comparison of texts finds it.
         let is_reworked = || expr.as_traversal().is_none() && expr.traversals().into_iter().any(is_copy);
         let value = if reads_secret && (unmarks(&expr) || is_reworked()) {
             value.marked(Marks::SENSITIVE)
         } else {
-            hidden(&value, &sources)
+            hidden(run, &value, &sources)
         };
         Ok(Evaluated {
             chain: chains::of_expression(viewer, &site, "The expression", &expr, &value),
@@ -94,10 +95,11 @@ fn unmarks(expr: &Expr) -> bool {
 }
 
 /// With each text that repeats a secret marked, so that the rest of an object still shows.
-fn hidden(value: &Value, sources: &Value) -> Value {
-    let whole = concealed(value, sources);
-    if whole.is_sensitive() && !value.is_sensitive() && value.as_entries().is_some() {
-        return value.map_children(&mut |_, child| hidden(child, sources));
+fn hidden(run: &Run, value: &Value, sources: &Value) -> Value {
+    let whole = concealed(run, value, sources);
+    let has_secret_key = value.entries().iter().any(|(key, _)| run.secrets.contains(key));
+    if whole.is_sensitive() && !value.is_sensitive() && value.as_entries().is_some() && !has_secret_key {
+        return value.map_children(&mut |_, child| hidden(run, child, sources));
     }
     whole
 }

@@ -48,7 +48,7 @@ pub enum Command {
     /// Evaluate an expression in the scope of a step
     Console(crate::assist::Console),
     /// Complete a snippet with stubs, so that it can be planned
-    Fill(crate::assist::Fill),
+    Fill(crate::fill::Fill),
     /// Follow one set through the plan and the apply, step by step
     Trace(crate::trace::Trace),
     /// Print a link that opens the configuration in the playground, without its secrets
@@ -124,6 +124,15 @@ pub struct Planning {
     /// Exit with 2 if the last plan has changes
     #[arg(long)]
     pub detailed_exitcode: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Steps {
+    /// Go on with the configuration in this folder
+    #[arg(long = "edit", value_name = "DIR")]
+    pub edits: Vec<PathBuf>,
+    #[command(flatten)]
+    pub planning: Planning,
 }
 
 #[derive(Debug, Default, Args)]

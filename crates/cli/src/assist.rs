@@ -1,32 +1,26 @@
-//! The commands `why`, `console` and `fill`.
+//! The commands `why` and `console`.
 
-use std::io;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, ensure};
 use planscope_core::Run;
-use planscope_render::{Ink, Page};
+use planscope_render::Ink;
 use planscope_scenario::report::StepKind;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use crate::arguments::{Common, Planning};
+use crate::arguments::{Common, Steps};
 use crate::findings::write_links;
-use crate::output;
+use crate::output::print;
 use crate::simulation::Simulation;
 
 /// One step of a run.
 #[derive(Debug, clap::Args)]
 pub struct AtStep {
-    /// Go on with the configuration in this folder
-    #[arg(long = "edit", value_name = "DIR")]
-    edits: Vec<PathBuf>,
     /// The step to ask about, such as apply or edit-replan [default: the last plan before an apply]
     #[arg(long, value_name = "NAME")]
     step: Option<String>,
     #[command(flatten)]
-    planning: Planning,
+    steps: Steps,
 }
 
 #[derive(Debug, clap::Args)]
@@ -56,18 +50,9 @@ pub struct Console {
     at: AtStep,
 }
 
-#[derive(Debug, clap::Args)]
-pub struct Fill {
-    #[command(flatten)]
-    common: Common,
-    /// Write the completed files to this new folder, rather than printing them
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-}
-
 impl AtStep {
     fn run(&self, common: &Common) -> anyhow::Result<(Simulation, Run, usize)> {
-        let simulation = Simulation::new(common, &self.planning, &self.edits, StepKind::Replan)?;
+        let simulation = Simulation::of_steps(common, &self.steps)?;
         let run = simulation.run(&simulation.scenario)?;
         let names: Vec<_> = run.steps.iter().map(planscope_core::Step::name).collect();
         let index = match &self.step {
@@ -81,17 +66,6 @@ impl AtStep {
     }
 }
 
-fn print(common: &Common, json: &Json, write: impl FnOnce(&mut Page)) -> anyhow::Result<()> {
-    let written = if common.json {
-        output::write_json(json)
-    } else {
-        let mut page = Page::new(!common.no_color && AutoStream::choice(&io::stdout()) != ColorChoice::Never);
-        write(&mut page);
-        output::write(&mut io::stdout(), &page.finish())
-    };
-    written.context("cannot write the output")
-}
-
 impl Why {
     pub fn run(&self) -> anyhow::Result<ExitCode> {
         let (_, run, step) = self.at.run(&self.common)?;
@@ -102,12 +76,16 @@ impl Why {
             run.steps[step].name(),
             self.address
         );
-        print(&self.common, &json!({ "chains": chains }), |page| {
-            page.paint(Ink::Bold, &self.address).push("\n");
-            for chain in &chains {
-                write_links(page, &chain.question, &chain.links);
-            }
-        })?;
+        print(
+            &self.common,
+            || json!({ "chains": chains }),
+            |page| {
+                page.paint(Ink::Bold, &self.address).push("\n");
+                for chain in &chains {
+                    write_links(page, &chain.question, &chain.links);
+                }
+            },
+        )?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -121,49 +99,14 @@ impl Console {
         if let Some(headline) = answer.error.as_ref().filter(|_| !self.common.json) {
             anyhow::bail!("{headline}: {}", answer.text);
         }
-        print(&self.common, &json!(answer), |page| {
-            page.push(&answer.text).push("\n");
-            answer.chain.iter().for_each(|chain| write_links(page, &chain.question, &chain.links));
-        })?;
+        print(
+            &self.common,
+            || json!(answer),
+            |page| {
+                page.push(&answer.text).push("\n");
+                answer.chain.iter().for_each(|chain| write_links(page, &chain.question, &chain.links));
+            },
+        )?;
         Ok(ExitCode::from(u8::from(answer.error.is_some())))
-    }
-}
-
-impl Fill {
-    pub fn run(&self) -> anyhow::Result<ExitCode> {
-        let simulation = Simulation::new(&self.common, &Planning::default(), &[], StepKind::Plan)?;
-        let filled =
-            planscope_assist::fill_in(&|scenario| simulation.run(scenario), &simulation.scenario, 0)?;
-        let mut files = filled.scenario.revisions[0].files.clone();
-        if let Some(out) = &self.out {
-            let sources = &simulation.run(&filled.scenario)?.steps[0].config.sources;
-            for file in sources.files().filter(|file| !sources.name(*file).starts_with(['/', '.'])) {
-                files.entry(sources.name(file).to_owned()).or_insert_with(|| sources.text(file).to_owned());
-            }
-            std::fs::create_dir(out)
-                .with_context(|| format!("cannot make the new folder {}", out.display()))?;
-            for (name, text) in &files {
-                let path = out.join(name);
-                let written = std::fs::create_dir_all(path.parent().unwrap_or(out))
-                    .and_then(|()| std::fs::write(&path, text));
-                written.with_context(|| format!("cannot write {}", path.display()))?;
-            }
-        }
-        print(&self.common, &json!({ "filled": filled.notes, "files": files }), |page| {
-            for (name, text) in files.iter().filter(|_| self.out.is_none()) {
-                page.paint(Ink::BoldCyan, &format!("── {name} ──"))
-                    .push("\n")
-                    .push(text.trim_end())
-                    .push("\n\n");
-            }
-            page.prose(
-                "",
-                &match &filled.notes[..] {
-                    [] => "Nothing is missing that Planscope can fill in.".to_owned(),
-                    notes => format!("Filled in {}.", notes.join(", ")),
-                },
-            );
-        })?;
-        Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,13 +1,14 @@
 //! The `cut` command.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, ensure};
 use planscope_provider::pack::catalogue;
 use planscope_provider::schema::SchemaKind;
+use walkdir::WalkDir;
 
-use crate::disk;
+use crate::{disk, output};
 
 /// The files in which a type's name may stand.
 const SUFFIXES: [&str; 6] = [".tf", ".tf.json", ".tofu", ".tofu.json", ".hcl", ".tfstate"];
@@ -58,23 +59,21 @@ impl Cut {
             );
             let bytes = pack.cut(texts.iter().map(String::as_str))?;
             fs::write(&file, &bytes).with_context(|| format!("cannot write {}", file.display()))?;
-            println!("Wrote {} ({} bytes).", file.display(), bytes.len());
+            output::write_line(
+                &mut io::stdout(),
+                &format!("Wrote {} ({} bytes).", file.display(), bytes.len()),
+            )?;
         }
         Ok(())
     }
 }
 
 fn gather(path: &Path, texts: &mut Vec<String>) -> anyhow::Result<()> {
-    if !path.is_dir() {
-        texts.push(disk::read_text(path)?);
-        return Ok(());
-    }
-    for entry in fs::read_dir(path).with_context(|| format!("cannot open the folder {}", path.display()))? {
+    for entry in WalkDir::new(path) {
         let entry = entry?;
         let is_source = SUFFIXES.iter().any(|suffix| entry.file_name().to_string_lossy().ends_with(suffix));
-        // A link to a folder is not followed, since it may lead back here.
-        if entry.file_type()?.is_dir() || (is_source && entry.path().is_file()) {
-            gather(&entry.path(), texts)?;
+        if (entry.depth() == 0 && !entry.path().is_dir()) || (is_source && entry.path().is_file()) {
+            texts.push(disk::read_text(entry.path())?);
         }
     }
     Ok(())

@@ -1,11 +1,13 @@
 //! Reading from disk.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use planscope_provider::pack::{Pack, PackError};
 use planscope_scenario::{DirEntry, Files, Revision};
 
@@ -79,12 +81,16 @@ fn as_text<'a>(path: &Path, bytes: &'a [u8]) -> anyhow::Result<&'a str> {
 
 /// Reads a pack, or the output of `terraform providers schema -json`.
 pub fn read_packs(path: &Path) -> anyhow::Result<Vec<Pack>> {
+    read_schemas(path)?.into_values().map(|text| Ok(Pack::open(BASE64_STANDARD.decode(text)?)?)).collect()
+}
+
+/// The same, as a scenario carries it.
+pub fn read_schemas(path: &Path) -> anyhow::Result<BTreeMap<String, String>> {
     let bytes = read_bytes(path)?;
-    let packs = match Pack::open(bytes.clone()) {
-        Err(PackError::NotAPack) => Pack::from_schema_json(as_text(path, &bytes)?),
-        opened => opened.map(|pack| vec![pack]),
-    };
-    packs.with_context(|| format!("cannot use {}", path.display()))
+    match planscope_engine::read_schemas(bytes.clone()) {
+        Err(PackError::NotASchema(_)) if let Err(not_text) = as_text(path, &bytes) => Err(not_text),
+        schemas => schemas.with_context(|| format!("cannot use {}", path.display())),
+    }
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {

@@ -6,12 +6,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use planscope_engine::Session;
 use planscope_paste::{Detail, MAX_BYTES};
-use planscope_render::Page;
 use planscope_scenario::report::{BugReport, Explanation, PlanVerdict, Reproduction, Request, Response};
 
 use crate::{CHANGES_PLANNED, output};
@@ -51,8 +49,7 @@ impl Explain {
         } else if self.markdown {
             output::write(&mut io::stdout(), &planscope_paste::markdown(explanation))
         } else {
-            let mut page =
-                Page::new(!self.no_color && AutoStream::choice(&io::stdout()) != ColorChoice::Never);
+            let mut page = output::page(&io::stdout(), self.no_color);
             planscope_paste::text(explanation, &mut page);
             if let Some(reproduction) = reproduction {
                 page.prose("", &format!("{} {}", reproduction.title, reproduction.detail));

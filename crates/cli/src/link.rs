@@ -1,16 +1,16 @@
 //! `planscope link`, and opening the links and scenario files that other commands are given.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail};
 use planscope_engine::Session;
 use planscope_render::Page;
-use planscope_scenario::report::{Request, Response, StepKind};
+use planscope_scenario::report::{Request, Response};
 use planscope_scenario::{Link, Outcome, Scenario, ShareRequest, Shared};
 use planscope_share::link::{OpenError, open};
 
-use crate::arguments::{Common, Planning};
+use crate::arguments::{Common, Steps};
 use crate::simulation::Simulation;
 use crate::{disk, output};
 
@@ -18,9 +18,6 @@ use crate::{disk, output};
 pub struct MakeLink {
     #[command(flatten)]
     common: Common,
-    /// Go on with the configuration in this folder
-    #[arg(long = "edit", value_name = "DIR")]
-    edits: Vec<PathBuf>,
     /// The address of the page that the link opens
     #[arg(long, value_name = "URL", env = "PLANSCOPE_URL", default_value = "http://127.0.0.1:8080/")]
     base: String,
@@ -34,7 +31,7 @@ pub struct MakeLink {
     #[arg(long)]
     keep_secrets: bool,
     #[command(flatten)]
-    planning: Planning,
+    steps: Steps,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -48,7 +45,7 @@ enum Form {
 
 impl MakeLink {
     pub fn run(&self) -> anyhow::Result<()> {
-        let simulation = Simulation::new(&self.common, &self.planning, &self.edits, StepKind::Replan)?;
+        let simulation = Simulation::of_steps(&self.common, &self.steps)?;
         let (mut scenario, on_disk) = simulation.self_contained()?;
         let mut session = Session::default();
         let mut ask = |request: &Request| session.handle_with(request, planscope_packs::bytes);

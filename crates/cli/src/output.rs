@@ -1,82 +1,42 @@
-//! Printing. Standard output gets what Terraform would print; Planscope's own words go to standard error.
+//! Printing. No control character from a user's text reaches the terminal.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
+use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
-use planscope_core::Run;
-use planscope_render::{Ink, Page};
-use planscope_scenario::report::{Finding, Fix, StepKind};
-use serde_json::{Value as Json, json};
+use anyhow::Context;
+use planscope_render::Page;
+use serde_json::Value as Json;
 
-use crate::findings::write_finding;
+use crate::arguments::Common;
 
-pub struct Output<'a> {
-    pub run: &'a Run,
-    pub findings: &'a [Finding],
-    /// Those of each of the first findings.
-    pub fixes: &'a [Vec<Fix>],
-    /// The step that the command ends with if nothing fails.
-    pub goal: StepKind,
+/// In colour, if the stream is a terminal that wants it.
+pub fn page(stream: &impl RawStream, no_color: bool) -> Page {
+    Page::new(!no_color && AutoStream::choice(stream) != ColorChoice::Never)
 }
 
-impl Output<'_> {
-    pub fn print_json(&self) -> io::Result<()> {
-        let mut json = planscope_engine::json(self.run, self.findings, self.goal);
-        for (index, fixes) in self.fixes.iter().enumerate() {
-            let plain =
-                |fix: &Fix| json!({ "title": fix.title, "outcome": fix.outcome, "patches": fix.patches });
-            json["findings"][index]["fixes"] = fixes.iter().map(plain).collect();
-        }
-        write_json(&json)
-    }
+/// A command's result, in the form that the options ask for.
+pub fn print(
+    common: &Common,
+    json: impl FnOnce() -> Json,
+    text: impl FnOnce(&mut Page),
+) -> anyhow::Result<()> {
+    let written = if common.json {
+        write_json(&json())
+    } else {
+        let mut page = page(&io::stdout(), common.no_color);
+        text(&mut page);
+        write(&mut io::stdout(), &page.finish())
+    };
+    written.context("cannot write the output")
+}
 
-    pub fn print_text(&self, may_colour: bool) -> io::Result<()> {
-        let page = |choice| Page::new(may_colour && choice != ColorChoice::Never);
-        let (mut out, mut notes) =
-            (page(AutoStream::choice(&io::stdout())), page(AutoStream::choice(&io::stderr())));
-        match (self.goal, self.run.steps.last()) {
-            (StepKind::Validate | StepKind::Plan, Some(step)) => {
-                out.outcome(step);
-                notes.diagnostics(step);
-            }
-            _ => {
-                for (index, step) in self.run.steps.iter().enumerate() {
-                    let title = format!(
-                        "── {}: {} ──",
-                        step.name(),
-                        json!(step.status()).as_str().unwrap_or_default()
-                    );
-                    out.push(if index == 0 { "" } else { "\n" }).paint(Ink::BoldCyan, &title).push("\n");
-                    out.step(step);
-                }
-            }
-        }
-        self.write_assumptions(&mut notes);
-        for (index, finding) in self.findings.iter().enumerate() {
-            write_finding(&mut notes, finding, self.fixes.get(index).map_or(&[], Vec::as_slice));
-        }
-        let (out, notes) = (out.finish(), notes.finish());
-        // `validate` refers to the warnings "above".
-        if self.goal == StepKind::Validate && !notes.is_empty() {
-            write(&mut io::stderr(), &(notes + "\n"))?;
-            return write(&mut io::stdout(), &out);
-        }
-        write(&mut io::stdout(), &out)?;
-        write(&mut io::stderr(), &notes)
-    }
-
-    fn write_assumptions(&self, page: &mut Page) {
-        for (index, assumption) in planscope_engine::assumptions(self.run).enumerate() {
-            if index == 0 {
-                page.push("\n").paint(Ink::BoldCyan, "Planscope assumed:").push("\n");
-            }
-            page.push("  ")
-                .paint(Ink::Bold, &assumption.subject)
-                .push("\n")
-                .prose("    ", &assumption.message);
-        }
-    }
+/// One line, which may hold names from users' files.
+pub fn write_line(stream: &mut dyn Write, line: &str) -> io::Result<()> {
+    let mut page = Page::default();
+    page.push(line).push("\n");
+    write(stream, &page.finish())
 }
 
 pub fn write_json(json: &Json) -> io::Result<()> {

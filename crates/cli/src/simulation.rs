@@ -2,27 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use anyhow::{Context, anyhow, ensure};
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use planscope_core::{Host, Run};
-use planscope_provider::pack::{Pack, catalogue};
+use planscope_core::Run;
+use planscope_engine::Library;
 use planscope_scenario::report::StepKind;
-use planscope_scenario::{Files, Outcome, Revision, Scenario, Version};
+use planscope_scenario::{Files, Outcome, Revision, Scenario};
 use serde_json::{Map, Value as Json};
 
-use crate::arguments::{Common, Planning};
+use crate::arguments::{Common, Planning, Steps};
 use crate::disk::{self, Folder, Overlaid};
 use crate::gathering::Gathering;
 use crate::link;
 
-/// A scenario, with the folders and the user's own packs that it runs on.
+/// A scenario, with the folders and the packs that it runs on.
 pub struct Simulation {
     pub scenario: Scenario,
     folders: Vec<Folder>,
-    own_packs: Vec<Rc<Pack>>,
+    library: Library,
     last_step: StepKind,
 }
 
@@ -50,11 +47,15 @@ impl Simulation {
             (Scenario { revisions, ..Scenario::default() }, folders)
         };
         apply_options(&mut scenario, common, planning, last_step)?;
-        let mut own_packs: Vec<_> = planscope_engine::carried_packs(&scenario).map(Rc::new).collect();
         for path in &common.schemas {
-            own_packs.extend(disk::read_packs(path)?.into_iter().map(Rc::new));
+            scenario.schemas.extend(disk::read_schemas(path)?);
         }
-        Ok(Self { scenario, folders, own_packs, last_step })
+        Ok(Self { scenario, folders, library: Library::built_in(planscope_packs::open), last_step })
+    }
+
+    /// For a command that goes through the whole cycle.
+    pub fn of_steps(common: &Common, steps: &Steps) -> anyhow::Result<Self> {
+        Self::new(common, &steps.planning, &steps.edits, StepKind::Replan)
     }
 
     /// Runs its scenario, or a variation of it.
@@ -90,26 +91,12 @@ impl Simulation {
                 .environment_variables
                 .retain(|name, _| report.variables.iter().any(|each| each.name == *name));
         }
-        let texts =
-            || scenario.revisions.iter().flat_map(|revision| revision.files.values()).chain(&scenario.state);
-        for pack in &self.own_packs {
-            let bytes = pack.cut(texts().map(String::as_str))?;
-            scenario.schemas.insert(pack.provider().to_owned(), BASE64_STANDARD.encode(bytes));
-        }
-        Ok((scenario, Outcome::of(&report)))
+        Ok((planscope_engine::with_schemas_cut(scenario), Outcome::of(&report)))
     }
 
     fn run_on(&self, scenario: &Scenario, files: &[&dyn Files]) -> anyhow::Result<Run> {
-        let Self { own_packs, last_step, .. } = self;
-        let packs = |provider: &str, version: Option<Version>| match version {
-            None => own_packs.iter().rfind(|pack| pack.provider() == provider).cloned(),
-            Some(version) => {
-                let listing = catalogue::versions(provider).find(|listing| listing.version == version)?;
-                Some(Rc::new(planscope_packs::open(listing)))
-            }
-        };
-        planscope_engine::simulate(scenario, &Host { packs: &packs, files, last_step: *last_step })
-            .map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
+        let run = self.library.run_on(scenario, files, self.last_step);
+        run.map_err(|missing| anyhow!("this build lacks the packs {missing:?}"))
     }
 }
 

@@ -1,17 +1,12 @@
 //! The `trace` command.
 
-use std::io;
-use std::path::PathBuf;
-
-use anstream::{AutoStream, ColorChoice};
-use anyhow::{Context, bail};
+use anyhow::bail;
 use planscope_core::{Run, Step};
 use planscope_explain::words::listed;
 use planscope_explain::{set_links, write_trace};
-use planscope_render::Page;
 use planscope_scenario::report::{SetLink, SetRef, SetTrace, Status, StepKind, Verdict, Weight};
 
-use crate::arguments::{Common, Planning};
+use crate::arguments::{Common, Steps};
 use crate::output;
 use crate::simulation::Simulation;
 
@@ -26,33 +21,25 @@ pub struct Trace {
     /// The set inside it, such as `ingress` or `origin[0].custom_header`
     #[arg(index = 3)]
     path: String,
-    /// Go on with the configuration in this folder
-    #[arg(long = "edit", value_name = "DIR")]
-    edits: Vec<PathBuf>,
     /// The plan to trace, such as replan or edit-plan [default: where the set goes wrong, else the last one that changes it]
     #[arg(long, value_name = "NAME")]
     step: Option<String>,
     #[command(flatten)]
-    planning: Planning,
+    steps: Steps,
 }
 
 impl Trace {
     pub fn run(&self) -> anyhow::Result<()> {
-        let simulation = Simulation::new(&self.common, &self.planning, &self.edits, StepKind::Replan)?;
+        let simulation = Simulation::of_steps(&self.common, &self.steps)?;
         let run = simulation.run(&simulation.scenario)?;
         let trace = self.trace(&run)?;
         let name = run.steps[trace.set.step].name();
-        let written = if self.common.json {
+        let json = || {
             let mut json = serde_json::json!(trace);
-            json["plan"] = name.into();
-            output::write_json(&json)
-        } else {
-            let mut page =
-                Page::new(!self.common.no_color && AutoStream::choice(&io::stdout()) != ColorChoice::Never);
-            write_trace(page.push(&format!("{name}: ")), &trace);
-            output::write(&mut io::stdout(), &page.finish())
+            json["plan"] = name.as_str().into();
+            json
         };
-        written.context("cannot write the output")
+        output::print(&self.common, json, |page| write_trace(page.push(&format!("{name}: ")), &trace))
     }
 
     fn trace(&self, run: &Run) -> anyhow::Result<SetTrace> {

@@ -1,5 +1,6 @@
 //! The whole cycle for each revision in turn: validate, plan, apply, plan again.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -13,7 +14,10 @@ use crate::config::Config;
 use crate::graph::Graph;
 use crate::providers::{PackSource, Providers, Request};
 use crate::walk::{self, Setting, Trail};
-use crate::{Run, State, Step, legacy};
+use crate::{Run, State, Step, legacy, secrets};
+
+const MAX_EARLIER_INSTANCES: usize = 100_000;
+const MAX_EARLIER_WEIGHT: u64 = 10_000_000;
 
 /// What a run needs from outside its scenario.
 pub struct Host<'a> {
@@ -39,20 +43,27 @@ pub fn run_with(
     older: Option<&dyn legacy::Engine>,
 ) -> Result<Run, Vec<Listing>> {
     let files_of = |index: usize| host.files.get(index).copied().unwrap_or(&scenario.revisions[index]);
-    let start = match scenario.revisions.first() {
-        Some(_) if host.last_step != StepKind::Validate => starting_state(scenario, files_of(0), older),
-        _ => Ok(State::default()),
+    let text = match scenario.revisions.first() {
+        Some(_) if host.last_step != StepKind::Validate => state_text(scenario, files_of(0)),
+        _ => Ok(None),
     };
+    let is_empty_file = matches!(&text, Ok(Some(text)) if text.trim_start_matches('\u{feff}').is_empty());
+    let start = text.and_then(|text| {
+        let text = text.unwrap_or_default();
+        older.and_then(|older| older.read_state(&text)).unwrap_or_else(|| State::parse(&text))
+    });
     let mut state = start.clone().unwrap_or_default();
-    let mut run = Run { steps: vec![], providers: vec![], cloud: Cloud::new(state.serial) };
+    let mut run = Run { cloud: Cloud::new(state.serial), ..Run::default() };
     for (index, revision) in scenario.revisions.iter().enumerate() {
+        if let Some(refusal) = past_limit(&run) {
+            refuse(&mut run, index, revision, refusal);
+            break;
+        }
         if !revision.terraform.has(Behaviour::Hcl2) {
             let (files, state_error) = (files_of(index), start.as_ref().err());
             let Some(older) = older else {
-                let graph = Rc::new(Graph::new(Rc::default(), &Providers::default(), &State::default()));
-                let step = run.steps.push_mut(Step::new(index, revision, StepKind::Validate, graph));
-                let detail = "This build of Planscope leaves out the engine of Terraform 0.11 and older.";
-                step.diagnostics.push(Diagnostic::error("Unsupported Terraform version", detail));
+                let detail = "This program leaves out the engine of Terraform 0.11 and older.";
+                refuse(&mut run, index, revision, Diagnostic::error("Unsupported Terraform version", detail));
                 break;
             };
             let turn = legacy::Turn { scenario, index, files, host, state, state_error, run: &mut run };
@@ -83,26 +94,51 @@ pub fn run_with(
             None => break,
         }
     }
+    if is_empty_file && let Some(plan) = run.steps.get_mut(1) {
+        plan.assumptions.push(Assumption {
+            kind: AssumptionKind::EmptyState,
+            subject: "state".into(),
+            message: "The state file is empty. Like Terraform, Planscope takes it that nothing exists yet."
+                .into(),
+            range: None,
+        });
+    }
+    run.secrets = secrets::of(&run.steps);
     Ok(run)
 }
 
-fn starting_state(
-    scenario: &Scenario,
-    files: &dyn Files,
-    older: Option<&dyn legacy::Engine>,
-) -> Result<State, String> {
-    let parse =
-        |text: &str| older.and_then(|older| older.read_state(text)).unwrap_or_else(|| State::parse(text));
-    let workspace = &scenario.revisions[0].options.workspace;
-    let path = match workspace.as_str() {
+/// `None` if there is no state file.
+fn state_text<'a>(scenario: &'a Scenario, files: &dyn Files) -> Result<Option<Cow<'a, str>>, String> {
+    if let Some(text) = &scenario.state {
+        return Ok(Some(text.into()));
+    }
+    let path = match scenario.revisions[0].options.workspace.as_str() {
         "default" => "terraform.tfstate".to_owned(),
         other => format!("terraform.tfstate.d/{other}/terraform.tfstate"),
     };
-    if let Some(text) = &scenario.state {
-        return parse(text);
-    }
-    let bytes = files.read(&path).unwrap_or_default();
-    parse(str::from_utf8(&bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))?)
+    let text = files.read(&path).map(|bytes| String::from_utf8(bytes.into_owned()).map(Cow::Owned));
+    text.transpose().map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))
+}
+
+/// A run keeps every step, so many revisions that are each within the limits could still fill the memory.
+fn past_limit(run: &Run) -> Option<Diagnostic> {
+    let plans = run.steps.iter().filter(|step| step.kind == StepKind::Plan).flat_map(|step| &step.plan);
+    let (instances, weight) =
+        plans.flat_map(|plan| &plan.changes).fold((0, 0), |(instances, weight), change| {
+            (instances + 1, weight + u64::from(change.before.weight().max(change.after.weight())))
+        });
+    (instances > MAX_EARLIER_INSTANCES || weight > MAX_EARLIER_WEIGHT).then(|| {
+        let detail = format!(
+            "The steps before this one planned more than {MAX_EARLIER_INSTANCES} instances or {MAX_EARLIER_WEIGHT} \
+             elements in all, which is Planscope's limit. Take out a step."
+        );
+        Diagnostic::error("Too large to simulate", detail)
+    })
+}
+
+fn refuse(run: &mut Run, index: usize, revision: &Revision, error: Diagnostic) {
+    let graph = Rc::new(Graph::new(Rc::default(), &Providers::default(), &State::default()));
+    run.steps.push_mut(Step::new(index, revision, StepKind::Validate, graph)).diagnostics.push(error);
 }
 
 struct Cycle<'a> {

@@ -1,5 +1,6 @@
 //! What each step of a scenario produced.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planscope_eval::Remark;
@@ -7,6 +8,7 @@ use planscope_provider::Cloud;
 use planscope_scenario::report::{ProviderChoice, Status, StepKind};
 use planscope_scenario::{Assumption, PlanOptions, Revision, Terraform};
 use planscope_syntax::Diagnostic;
+use planscope_value::EcoString;
 
 use crate::config::Config;
 use crate::frames::Frames;
@@ -20,6 +22,8 @@ pub struct Run {
     pub providers: Vec<ProviderChoice>,
     /// The simulated remote objects at the end.
     pub cloud: Cloud,
+    /// What the sensitive variables hold, for explanations to leave out.
+    pub secrets: BTreeSet<EcoString>,
 }
 
 pub struct Step {

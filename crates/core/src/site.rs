@@ -50,12 +50,6 @@ impl Step {
             .filter_map(|site| Some((site.address().clone(), site.value(expr)?)))
             .collect()
     }
-
-    /// The value of a variable, local, output or whole resource, in each instance of its module.
-    pub fn values_of(&self, node: NodeId) -> Vec<(ModuleAddress, Value)> {
-        let sites = self.sites(self.graph.nodes[node].module);
-        sites.iter().filter_map(|site| Some((site.address().clone(), site.value_of(node)?.clone()))).collect()
-    }
 }
 
 impl<'a> Site<'a> {
@@ -71,6 +65,7 @@ impl<'a> Site<'a> {
         &self.graph.config.modules[self.module_id()].module
     }
 
+    /// The value of a variable, local, output or whole resource.
     pub fn value_of(&self, node: NodeId) -> Option<&'a Value> {
         self.frames[self.place.frame].values.get(&node)
     }

@@ -132,6 +132,7 @@ fn a_saved_state_reads_back_whole() {
 fn a_damaged_state_names_its_fault() {
     for (state, cause) in [
         ("{\"version\": 4,", "not valid JSON"),
+        ("{\"version\": 4, \"resources\": {}}", "is not a list"),
         ("{\"version\": 5}", "has format 5"),
         ("{\"format_version\": \"1.0\"}", "terraform state pull"),
         ("{\"version\": 4, \"resources\": [{\"instances\": [{}]}]}", "resource number 1"),

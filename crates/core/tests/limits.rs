@@ -113,6 +113,16 @@ fn the_size_of_all_values() {
 }
 
 #[test]
+fn the_size_of_all_revisions() {
+    let text = repeat(16, "locals { l@ = [local.l#, local.l#] }")
+        + "locals { l0 = 1 }\nresource \"terraform_data\" \"a\" {\ncount = 26\ntriggers_replace = local.l16\n}";
+    let mut scenario = Scenario::from_files([("main.tf", &*text)]);
+    scenario.revisions.resize(100, scenario.revisions[0].clone());
+    let last = support::run(&scenario).steps.pop().unwrap();
+    assert!(last.revision == 3 && last.diagnostics[0].detail.contains("10000000 elements in all"));
+}
+
+#[test]
 fn evaluation_steps() {
     for costly in
         ["local.list == local.list", "length(true ? local.list : [])", "length(local.text)", "1e-11000 > 1"]

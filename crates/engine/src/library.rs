@@ -1,4 +1,4 @@
-//! The packs at hand: those that were added, and those that a scenario carries.
+//! The packs at hand, and runs on them.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -11,11 +11,13 @@ use planscope_core::{Host, Run};
 use planscope_provider::pack::catalogue::{self, Listing};
 use planscope_provider::pack::{Pack, PackError, Packs, schema_json_to_packs};
 use planscope_scenario::report::{PackFile, StepKind};
-use planscope_scenario::{Scenario, Version};
+use planscope_scenario::{Files, Scenario, Version};
 
+/// The packs that were added or are built in, and those that a scenario carries.
 #[derive(Default)]
 pub struct Library {
     added: Packs,
+    built_in: Option<fn(Listing) -> Pack>,
     /// By provider, with the text that each was opened from, so that it is not opened on every keystroke.
     carried: RefCell<BTreeMap<String, Carried>>,
 }
@@ -29,28 +31,38 @@ impl From<Packs> for Library {
 }
 
 impl Library {
+    /// For a program that holds every pack of the catalogue, and opens each when a run asks for it.
+    pub fn built_in(open: fn(Listing) -> Pack) -> Self {
+        Self { built_in: Some(open), ..Self::default() }
+    }
+
     pub fn add(&mut self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<(), PackError> {
         self.added.insert(Pack::open(bytes)?);
         Ok(())
     }
 
     pub fn run(&self, scenario: &Scenario) -> Result<Run, Vec<PackFile>> {
-        self.run_until(scenario, StepKind::Replan)
+        self.run_on(scenario, &[], StepKind::Replan)
     }
 
-    pub fn run_until(&self, scenario: &Scenario, last_step: StepKind) -> Result<Run, Vec<PackFile>> {
+    /// Runs each revision with the engine of its version, or names the packs to fetch first. The other
+    /// arguments are those of a [`Host`].
+    pub fn run_on(
+        &self,
+        scenario: &Scenario,
+        files: &[&dyn Files],
+        last_step: StepKind,
+    ) -> Result<Run, Vec<PackFile>> {
         let packs = |provider: &str, version| self.pack(scenario, provider, version);
-        let host = Host { packs: &packs, files: &[], last_step };
-        let run = crate::simulate(scenario, &host);
+        let host = Host { packs: &packs, files, last_step };
+        let run = planscope_core::run_with(scenario, &host, Some(&planscope_legacy::Legacy));
         self.unless_missed(run)?.map_err(|missing| missing.into_iter().map(pack_file).collect())
     }
 
     /// Drops an answer that lacked a type of a partial pack, and names the whole packs to work it out with.
     pub fn unless_missed<T>(&self, answer: T) -> Result<T, Vec<PackFile>> {
         let missed = self.added.iter().filter(|pack| pack.take_miss());
-        let listings = missed.filter_map(|pack| {
-            catalogue::versions(pack.provider()).find(|listing| Some(listing.version) == pack.version())
-        });
+        let listings = missed.filter_map(|pack| listing(pack.provider(), pack.version()));
         let wanted: Vec<_> = listings.map(pack_file).collect();
         if wanted.is_empty() { Ok(answer) } else { Err(wanted) }
     }
@@ -58,7 +70,8 @@ impl Library {
     /// With no version, the user's own schema for the provider.
     pub fn pack(&self, scenario: &Scenario, provider: &str, version: Option<Version>) -> Option<Rc<Pack>> {
         let Some(text) = scenario.schemas.get(provider).filter(|_| version.is_none()) else {
-            return self.added.get(provider, version).cloned();
+            let built_in = || Some(Rc::new(self.built_in?(listing(provider, version)?)));
+            return self.added.get(provider, version).cloned().or_else(built_in);
         };
         let mut carried = self.carried.borrow_mut();
         let (opened_from, pack) = carried.entry(provider.to_owned()).or_default();
@@ -70,13 +83,12 @@ impl Library {
     }
 }
 
-fn open_carried(text: &str) -> Option<Pack> {
-    Pack::open(BASE64_STANDARD.decode(text).ok()?).ok()
+fn listing(provider: &str, version: Option<Version>) -> Option<Listing> {
+    catalogue::versions(provider).find(|listing| Some(listing.version) == version)
 }
 
-/// The user's own packs that a scenario holds.
-pub fn carried_packs(scenario: &Scenario) -> impl Iterator<Item = Pack> {
-    scenario.schemas.values().filter_map(|text| open_carried(text))
+fn open_carried(text: &str) -> Option<Pack> {
+    Pack::open(BASE64_STANDARD.decode(text).ok()?).ok()
 }
 
 /// A partial pack, with the types that the texts name.

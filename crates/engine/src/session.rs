@@ -72,6 +72,11 @@ impl Session {
             Request::Share(request) => {
                 share(&self.library, *request).map_or_else(Response::NeedPacks, Response::Shared)
             }
+            Request::Runnable(file) => {
+                let link = planscope_share::link::open(&file).map_err(|error| error.to_string())?;
+                let files = planscope_share::runnable_files(&link.scenario).into_iter();
+                Response::Files(files.map(|(path, bytes)| (path, bytes.into())).collect())
+            }
             Request::Minimise(scenario) => {
                 self.minimise(scenario).map_or_else(Response::NeedPacks, Response::Minimising)
             }
@@ -97,7 +102,7 @@ impl Session {
                 Response::State(self.step(step)?.state_file().ok_or_else(|| gone("state at this step"))?)
             }
             Request::Remote { step, address } => Response::Remote(
-                report::remote_object(self.step(step)?, &address).ok_or_else(|| gone(&address))?,
+                report::remote_object(&self.run, self.step(step)?, &address).ok_or_else(|| gone(&address))?,
             ),
             Request::Trace(set) => {
                 let trace = planscope_explain::trace(&self.run, &set, TRACE_ROWS);
@@ -143,7 +148,7 @@ impl Session {
     }
 
     fn json(&self, scenario: &Scenario, goal: StepKind) -> Result<String, Vec<PackFile>> {
-        let mut run = self.library.run_until(scenario, goal)?;
+        let mut run = self.library.run_on(scenario, &[], goal)?;
         if goal == StepKind::Plan {
             crate::repeat_warnings_in_plan(&mut run);
         }

@@ -109,6 +109,11 @@ impl<'a> Environment<'a> {
         self.steps.get() > MAX_STEPS
     }
 
+    /// Counts steps that are taken outside this evaluator. The error is a sentence for users.
+    pub fn work(&self, steps: usize) -> Result<(), String> {
+        self.spend(steps).map_err(Limit::describe)
+    }
+
     pub(crate) fn spend(&self, steps: usize) -> Result<(), Limit> {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.is_exhausted() { Err(Limit::Steps) } else { Ok(()) }

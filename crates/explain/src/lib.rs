@@ -28,7 +28,7 @@ pub use leaves::{
     Difference, described, differ_only_in_blanks, differences, extended, is_blank, last_name, leaves,
 };
 pub use pairing::compare_elements;
-pub use secrets::concealed;
+pub use secrets::{blank_secrets, concealed, sensitive_texts};
 pub use sets::set_links;
 pub use shown::{Viewer, brief, hidden, shown};
 pub use trace::{trace, write_comparison, write_trace};

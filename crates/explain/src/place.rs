@@ -76,7 +76,11 @@ impl<'a> Place<'a> {
                 Some(thread) => value.items().get(self.position(moment, thread)?),
                 None => value.child(step),
             };
-            let child = if self.steps.is_empty() { concealed(child?, value) } else { child?.clone() };
+            let child = if self.steps.is_empty() {
+                concealed(self.history.viewer.run, child?, value)
+            } else {
+                child?.clone()
+            };
             Some(child.marked(value.marks()))
         });
         let marks = values.iter().flatten().fold(Marks::empty(), |marks, value| marks | value.marks());

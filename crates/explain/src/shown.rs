@@ -9,7 +9,7 @@ use planscope_scenario::report::{Shown, ShownKind, Source};
 use planscope_scenario::{Range, Span};
 use planscope_value::{Data, EcoString, Origin, Value, go_quote};
 
-const SENSITIVE: &str = "(sensitive value)";
+pub const SENSITIVE: &str = "(sensitive value)";
 /// Starts with a noncharacter, which Unicode keeps for a program's own use.
 const HIDDEN_PREFIX: &str = "\u{fdd0}hidden ";
 pub const UNKNOWN: &str = "(known after apply)";
@@ -74,7 +74,7 @@ pub fn is_hidden(value: &Value) -> bool {
 }
 
 /// Whether one of the `pieces` stands in the text as whole words.
-fn holds_any(text: &str, pieces: &BTreeSet<EcoString>) -> bool {
+pub fn holds_any(text: &str, pieces: &BTreeSet<EcoString>) -> bool {
     let is_edge = |at: usize| {
         !(text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric))
     };
@@ -90,7 +90,7 @@ fn holds_any(text: &str, pieces: &BTreeSet<EcoString>) -> bool {
         }
         false
     };
-    text.char_indices().any(|(start, _)| is_edge(start) && starts_piece(start))
+    !pieces.is_empty() && text.char_indices().any(|(start, _)| is_edge(start) && starts_piece(start))
 }
 
 fn kind(value: &Value) -> ShownKind {

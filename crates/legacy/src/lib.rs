@@ -10,7 +10,6 @@ mod hcl;
 mod hil;
 mod problem;
 mod providers;
-mod recognise;
 mod scope;
 mod state;
 mod text;
@@ -19,8 +18,6 @@ mod walk;
 use planscope_core::State;
 use planscope_core::legacy::{Engine, Turn};
 use planscope_provider::pack::catalogue::Listing;
-
-pub use recognise::{is_hcl1_only, parses_as_hcl1};
 
 /// For [`planscope_core::run_with`].
 pub struct Legacy;

@@ -84,4 +84,6 @@ pub enum AssumptionKind {
     NotRun,
     /// Real Terraform or the real provider does something here that Planscope does not.
     NotModelled,
+    /// The state file has nothing in it, which is also what a failed export leaves.
+    EmptyState,
 }

@@ -77,6 +77,16 @@ pub fn join_path(base: &str, path: &str) -> String {
     }
 }
 
+/// A path that stays inside the folder that it is unpacked in, on any system.
+pub fn safe_path(path: &str) -> String {
+    let names = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
+    let name = |name: &str| match name.trim_matches(['.', ' ']) {
+        "" => "_".to_owned(),
+        _ => name.replace(|next: char| next.is_control() || ":*?\"<>|".contains(next), "_"),
+    };
+    Some(names.map(name).collect::<Vec<_>>().join("/")).filter(|path| !path.is_empty()).unwrap_or("_".into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -19,7 +19,7 @@ pub use behaviour::{Behaviour, BehaviourRow};
 pub use diagnostic::{Assumption, AssumptionKind, Diagnostic, FileId, Position, Range, Severity, Span};
 pub use embed::{Embed, EmbedView};
 pub use era::Era;
-pub use files::{DirEntry, Files, join_path};
+pub use files::{DirEntry, Files, join_path, safe_path};
 pub use link::{Ending, Link, Minimising, Outcome, Replacement, SecretKind, ShareRequest, Shared};
 pub use releases::{RELEASES, Release};
 pub use scenario::{PlanOptions, Revision, Scenario};

@@ -1,9 +1,6 @@
 //! A scenario on its way to someone else.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
 use crate::report::{Report, Status};
 use crate::{Scenario, Severity, Viewpoint};
@@ -99,8 +96,6 @@ pub struct Shared {
     pub file: String,
     /// Markdown.
     pub bug_report: String,
-    /// For real Terraform, by path.
-    pub runnable: BTreeMap<String, ByteBuf>,
     pub replaced: Vec<Replacement>,
     /// How the run differs with the stand-ins, if it does.
     pub difference: Option<String>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use planscope_scenario::{Behaviour, Files, Product, Revision, Scenario, Version, join_path};
+use planscope_scenario::{Behaviour, Files, Product, Revision, Scenario, Version, join_path, safe_path};
 
 const STATE: &str = "terraform.tfstate";
 
@@ -23,7 +23,7 @@ pub fn runnable_files(scenario: &Scenario) -> BTreeMap<String, Vec<u8>> {
     let mut previous: Option<String> = None;
     for (index, revision) in scenario.revisions.iter().enumerate() {
         let folder = format!("step-{}", index + 1);
-        let place = |path: &str| format!("{folder}/{}", safe(path));
+        let place = |path: &str| format!("{folder}/{}", safe_path(path));
         let top = Revision { root: String::new(), ..revision.clone() };
         for path in revision.files.keys().chain(revision.binary_files.keys()) {
             files.insert(place(path), top.read(path).unwrap_or_default().into_owned());
@@ -50,16 +50,6 @@ pub fn runnable_files(scenario: &Scenario) -> BTreeMap<String, Vec<u8>> {
     }
     files.insert("run.sh".into(), script.into_bytes());
     files
-}
-
-/// A path that stays inside the folder that it is unpacked in, on any system.
-fn safe(path: &str) -> String {
-    let names = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | "."));
-    let name = |name: &str| match name.trim_matches(['.', ' ']) {
-        "" => "_".to_owned(),
-        _ => name.replace(|next: char| next.is_control() || ":*?\"<>|".contains(next), "_"),
-    };
-    Some(names.map(name).collect::<Vec<_>>().join("/")).filter(|path| !path.is_empty()).unwrap_or("_".into())
 }
 
 /// An override that holds the providers to their versions, and keeps the state out of any real backend.

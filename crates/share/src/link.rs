@@ -10,7 +10,8 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use planscope_scenario::Link;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 const FORMAT: u32 = 1;
 /// Of the JSON, once inflated.
@@ -27,7 +28,18 @@ pub enum OpenError {
     TooManySteps,
 }
 
-#[derive(Serialize, Deserialize)]
+/// What is read before anything is built: three bytes of JSON make a whole revision.
+#[derive(Deserialize)]
+struct Outline {
+    scenario: Steps,
+}
+
+#[derive(Deserialize)]
+struct Steps {
+    revisions: Vec<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
 struct Header {
     planscope: u32,
 }
@@ -53,10 +65,10 @@ fn to_json(link: &Link) -> String {
 pub fn open(text: &str) -> Result<Link, OpenError> {
     let text = text.trim_start_matches('\u{feff}').trim();
     let json = if text.starts_with('{') { file_json(text)? } else { fragment_json(text)? };
-    let link: Link = serde_json::from_slice(&json).map_err(|_| OpenError::Damaged)?;
-    match link.scenario.revisions.len() {
+    let outline: Outline = serde_json::from_slice(&json).map_err(|_| OpenError::Damaged)?;
+    match outline.scenario.revisions.len() {
         0 => Err(OpenError::Damaged),
-        1..=MAX_REVISIONS => Ok(link),
+        1..=MAX_REVISIONS => serde_json::from_slice(&json).map_err(|_| OpenError::Damaged),
         _ => Err(OpenError::TooManySteps),
     }
 }
@@ -181,6 +193,10 @@ mod tests {
         for (text, error) in [
             (format!("1.{}", BASE64_URL_SAFE_NO_PAD.encode(bomb)), OpenError::TooLarge),
             (to_fragment(&long), OpenError::TooManySteps),
+            (
+                format!("{{\"planscope\":1,\"scenario\":{{\"revisions\":[{}7]}}}}", "{},".repeat(1000)),
+                OpenError::TooManySteps,
+            ),
             (to_fragment(&Link::default()), OpenError::Damaged),
             ("#2.abcd".to_owned(), OpenError::Newer(2)),
             ("{\"planscope\": 7, \"scenario\": 1}".to_owned(), OpenError::Newer(7)),

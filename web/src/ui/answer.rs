@@ -1,10 +1,9 @@
-use std::cell::Cell;
 use std::rc::Rc;
 
 use planscope_scenario::report::{Request, Response};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
+use super::task::{Task, use_task};
 use crate::engine::Run;
 use crate::same::Same;
 use crate::state::Page;
@@ -14,18 +13,9 @@ use crate::state::Page;
 pub fn use_answer(page: &Page, run: &Same<Run>, question: Option<Request>) -> Option<Rc<Response>> {
     let answer = use_state(|| None);
     let (engine, set_answer) = (page.engine.clone(), answer.setter());
-    use_effect_with((run.clone(), question), move |(run, question)| {
-        let is_wanted = Rc::new(Cell::new(true));
-        if let Some(question) = question.clone() {
-            let (run, is_wanted) = (run.clone(), Rc::clone(&is_wanted));
-            spawn_local(async move {
-                let response = engine.ask(&question, Some(&run)).await;
-                if is_wanted.get() {
-                    set_answer.set(response.map(Rc::new));
-                }
-            });
-        }
-        move || is_wanted.set(false)
+    use_task((run.clone(), question), move |(run, question)| {
+        let (run, question) = (run.clone(), question.clone()?);
+        Some(Task::now(async move { set_answer.set(engine.ask(&question, Some(&run)).await.map(Rc::new)) }))
     });
     (*answer).clone()
 }

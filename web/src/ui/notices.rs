@@ -1,5 +1,5 @@
 use gloo::timers::callback::Timeout;
-use js_sys::{Map, Uint8Array};
+use planscope_scenario::safe_path;
 use yew::prelude::*;
 
 use super::parts::{button, icon, icon_button, prose};
@@ -18,13 +18,13 @@ pub fn storage_warning(state: &State) -> Html {
     };
     let scenario = state.draft.scenario.clone();
     let download = Callback::from(move |_| {
-        let files = Map::new();
-        for (index, revision) in scenario.revisions.iter().enumerate() {
-            for (path, text) in &revision.files {
-                files.set(&format!("step-{}/{path}", index + 1).into(), &Uint8Array::from(text.as_bytes()));
-            }
-        }
-        host::save_zip("planscope-draft.zip", &files);
+        let mut files = (1_usize..).zip(&scenario.revisions).flat_map(|(step, revision)| {
+            revision
+                .files
+                .iter()
+                .map(move |(path, text)| (format!("step-{step}/{}", safe_path(path)), text.as_bytes()))
+        });
+        host::save_files("planscope-draft.zip", &mut files);
     });
     html! {
         <div class="banner" role="alert">

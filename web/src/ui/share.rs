@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use js_sys::{Map, Uint8Array};
 use planscope_scenario::report::{Request, Response};
 use planscope_scenario::{Scenario, ShareRequest, Shared, Viewpoint};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -15,6 +14,7 @@ use web_sys::{HtmlDialogElement, HtmlInputElement};
 use yew::prelude::*;
 
 use super::parts::{button, hint, icon_button};
+use super::task::{Task, use_task};
 use crate::host;
 use crate::same::Same;
 use crate::state::{Page, State};
@@ -55,7 +55,7 @@ fn Dialog(props: &Props) -> Html {
             <>
                 { link(shared) }
                 { secrets::secrets(shared, &keeps_secrets) }
-                { other_forms(shared) }
+                { other_forms(page, shared) }
                 if shared.has_failure { <minimise::Minimise page={page.clone()} scenario={scenario.clone()} /> }
             </>
         },
@@ -80,14 +80,14 @@ fn use_shared(props: &Props, keep_secrets: bool) -> Option<Rc<Response>> {
     let answer = use_state(|| None);
     let (set_answer, engine, view) = (answer.setter(), props.page.engine.clone(), Some(props.view.clone()));
     let question = (props.scenario.clone(), keep_secrets);
-    use_effect_with(question.clone(), move |question| {
+    use_task(question.clone(), move |question| {
         let base = window().location().href().unwrap_or_default();
         let request = ShareRequest { scenario: Scenario::clone(&question.0), view, base, keep_secrets };
         let question = question.clone();
-        spawn_local(async move {
+        Some(Task::now(async move {
             let response = engine.ask(&Request::Share(Box::new(request)), None).await;
             set_answer.set(response.map(|response| (question, Rc::new(response))));
-        });
+        }))
     });
     answer.as_ref().filter(|(asked, _)| *asked == question).map(|(_, response)| Rc::clone(response))
 }
@@ -117,15 +117,24 @@ fn link(shared: &Shared) -> Html {
     }
 }
 
-fn other_forms(shared: &Shared) -> Html {
-    let (file, runnable) = (shared.file.clone(), shared.runnable.clone());
-    let save = Callback::from(move |_| host::save_text("scenario.planscope.json", &file));
+fn other_forms(page: &Page, shared: &Shared) -> Html {
+    let (page, file) = (page.clone(), AttrValue::from(shared.file.clone()));
+    let saved = file.clone();
+    let save = Callback::from(move |_| host::save_text("scenario.planscope.json", &saved));
     let download = Callback::from(move |_| {
-        let files = Map::new();
-        for (path, bytes) in &runnable {
-            files.set(&path.into(), &Uint8Array::from(&bytes[..]));
-        }
-        host::save_zip("planscope-scenario.zip", &files);
+        let (page, request) = (page.clone(), Request::Runnable(file.to_string()));
+        spawn_local(async move {
+            match page.engine.ask(&request, None).await {
+                Some(Response::Files(files)) => {
+                    host::save_files(
+                        "planscope-scenario.zip",
+                        &mut files.iter().map(|(path, bytes)| (path.clone(), &bytes[..])),
+                    );
+                }
+                Some(Response::Failed(problem)) => page.update(|state| state.say(problem)),
+                _ => {}
+            }
+        });
     });
     html! {
         <section class="forms">

@@ -1,15 +1,15 @@
 //! `planscope bundle`: the embed's files, with only the packs that some pages need.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, ensure};
 use planscope_scenario::Embed;
 use scraper::{ElementRef, Html, Selector};
 use walkdir::WalkDir;
 
-use crate::disk;
+use crate::{disk, output};
 
 pub const SCRIPT: &str = "planscope-embed.js";
 
@@ -59,8 +59,12 @@ impl Bundle {
         }
         ensure!(missing.is_empty(), "{} lacks {missing:?}; it is from another release", source.display());
         let packs = if packs.is_empty() { "no pack".to_owned() } else { Vec::from_iter(packs).join(", ") };
-        println!("Copied {} KB to {} for {embeds} embeds, with {packs}.", bytes / 1000, self.out.display());
-        Ok(())
+        let summary = format!(
+            "Copied {} KB to {} for {embeds} embeds, with {packs}.",
+            bytes / 1000,
+            self.out.display()
+        );
+        Ok(output::write_line(&mut io::stdout(), &summary)?)
     }
 
     fn source(&self) -> anyhow::Result<PathBuf> {

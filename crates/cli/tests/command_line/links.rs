@@ -107,3 +107,32 @@ fn links_and_files_of_format_1_open_whole() {
 fn prints_shell_completions() {
     Project::new(&[]).check("completions bash", 0, "--detailed-exitcode", "");
 }
+
+#[test]
+fn filling_a_link_writes_only_inside_the_new_folder() {
+    let project = Project::new(&[("inner/keep", "")]);
+    let absolute = project.0.path().join("absolute.txt");
+    let files = serde_json::json!({ "main.tf": "", "../../above.txt": "a", absolute.to_str().unwrap(): "b" });
+    let file = serde_json::json!({ "planscope": 1, "scenario": { "revisions": [{ "files": files }] } });
+    fs::write(project.0.path().join("s.json"), file.to_string()).unwrap();
+    project.check("fill s.json --out inner/new", 0, "Nothing is missing", "");
+    assert!(!absolute.exists() && !project.0.path().join("above.txt").exists());
+    assert!(project.0.path().join("inner/new/_/_/above.txt").exists());
+}
+
+#[test]
+fn a_link_lists_no_folder_and_names_no_path_of_whoever_runs_it() {
+    let user = Project::new(&[("private.tfvars", "v = \"private\""), ("terraform.tfstate", "private")]);
+    let folder = user.0.path().to_str().unwrap();
+    let text = format!(
+        "variable \"v\" {{ default = 1 }}\noutput \"o\" {{\nvalue = [var.v, fileset(\".\", \"**\"), fileset({folder:?}, \"*\"), \
+         fileexists(\"private.tfvars\"), path.cwd, abspath(\".\"), pathexpand(\"~\")]\n}}"
+    );
+    for (variable_files, status) in [(vec![], 0), (vec!["private.tfvars"], 1)] {
+        let revision = serde_json::json!({ "files": { "main.tf": text }, "variable_files": variable_files });
+        let file = serde_json::json!({ "planscope": 1, "scenario": { "revisions": [revision] } });
+        fs::write(user.0.path().join("s.json"), file.to_string()).unwrap();
+        let Outcome { status: got, out, .. } = user.run(&format!("HOME={folder} plan s.json"));
+        assert!(got == status && ["private", "true", folder].iter().all(|own| !out.contains(own)), "{out}");
+    }
+}

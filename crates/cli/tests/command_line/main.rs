@@ -194,6 +194,86 @@ fn colour_is_only_for_terminals_and_users_cannot_add_any() {
 }
 
 #[test]
+fn no_command_lets_a_name_or_a_value_drive_the_terminal() {
+    let text = r#"resource "aws_security_group" "a" {
+  for_each = toset(["\u001b[2J"])
+}
+resource "aws_security_group" "b" {
+  name = "\u001b[2J${aws_security_group.a["\u001b[2J"].id}"
+  ingress = [{ from_port = 1, to_port = 1, protocol = "tcp", description = null, self = null, cidr_blocks = null
+    ipv6_cidr_blocks = null, prefix_list_ids = ["\u009b[2J"], security_groups = null }]
+}
+"#;
+    let project = Project::new(&[
+        ("\x1b[2J.tf", text),
+        ("snippet/main.tf", "output \"a\" { value = local.a[\"\\u001b[2J\"] }"),
+        ("old/main.tf", "output \"a\" { value = \"\x1b[2J\" }"),
+    ]);
+    for line in [
+        "run",
+        "run old --terraform 0.11.14",
+        "why . aws_security_group.b",
+        "console . aws_security_group.a",
+        "trace . aws_security_group.b ingress",
+        "fill snippet",
+        "fill snippet --json",
+        "link --form report",
+        "link --form file",
+        "plan \x1b[2J",
+    ] {
+        let Outcome { out, err, .. } = project.run(line);
+        let printed = out + &err;
+        assert!(
+            printed.contains("[2J") && !printed.contains(['\x1b', '\u{9b}']),
+            "`{line}` printed {printed:?}"
+        );
+    }
+}
+
+#[test]
+fn files_as_windows_saves_them_plan_the_same_or_say_why_not() {
+    let state = r#"{"version": 4,
+  "outputs": {"a": {"value": "old é", "type": "string"}}}"#;
+    let files = [
+        ("main.tf", "variable \"v\" {}\noutput \"a\" {\n  value = \"${var.v} ${local.l}\"\n}\n"),
+        ("more.tf.json", "{\n  \"locals\": {\"l\": \"ü\"}\n}\n"),
+        ("terraform.tfvars", "# é\nv = \"é\"\n"),
+        ("terraform.tfstate", state),
+    ];
+    let clean = Project::new(&files).run("plan");
+    assert!(clean.out.contains("\"old é\" -> \"é ü\""), "{clean:?}");
+    for (name, text) in files {
+        let project = Project::new(&files);
+        let save = |bytes: Vec<u8>| fs::write(project.0.path().join(name), bytes).unwrap();
+        save(text.replace('\n', "\r\n").into());
+        assert_eq!(project.run("plan"), clean, "{name}");
+        save(format!("\u{feff}{text}").into());
+        // Terraform itself refuses the mark in JSON.
+        let marked = project.run("plan");
+        assert!(
+            marked == clean || (name == "more.tf.json" && marked.err.contains("byte order mark")),
+            "{name}"
+        );
+        save(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect());
+        let refused = project.run("plan");
+        assert!(refused.status == 1 && refused.err.contains("UTF-8"), "{name}: {refused:?}");
+    }
+}
+
+#[test]
+fn an_empty_state_file_is_no_state_as_in_terraform_and_is_pointed_out() {
+    let project = Project::new(&[ONE_RESOURCE, ("empty", ""), ("blank", "\n")]);
+    project.check("plan --state empty", 0, "1 to add", "The state file is empty");
+    project.check("plan --state blank", 1, "", "not valid JSON");
+    Project::new(&[ONE_RESOURCE, ("terraform.tfstate", "")]).check(
+        "plan",
+        0,
+        "1 to add",
+        "The state file is empty",
+    );
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let project = Project::new(&[ONE_RESOURCE]);
     let (reader, writer) = std::io::pipe().unwrap();

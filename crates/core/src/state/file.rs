@@ -20,7 +20,7 @@ impl State {
     /// The error is a sentence for users.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim_start_matches('\u{feff}');
-        if text.trim().is_empty() {
+        if text.is_empty() {
             return Ok(Self::default());
         }
         let file: Json =
@@ -35,7 +35,12 @@ impl State {
                     "This is the output of `terraform show -json`. Use `terraform state pull`.".into()
                 );
             }
-            None => return Err("The JSON has no \"version\", so it is not a state file.".into()),
+            None => {
+                return Err("The JSON has no whole number as \"version\", so it is not a state file.".into());
+            }
+        }
+        if !matches!(file["resources"], Json::Array(_) | Json::Null) {
+            return Err("The state's \"resources\" is not a list.".into());
         }
         let mut state = Self {
             lineage: file["lineage"].as_str().map(str::to_owned),

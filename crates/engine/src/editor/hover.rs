@@ -154,7 +154,9 @@ impl Site<'_> {
         hover.facts.extend(self.value_facts(&|step| {
             let holders = Value::tuple(self.evaluate(step, &holder).into_iter().map(|(_, holder)| holder));
             let instances = self.evaluate(step, &expression).into_iter();
-            instances.map(|(instance, value)| (instance, concealed(&value, &holders))).collect()
+            instances
+                .map(|(instance, value)| (instance, concealed(self.workspace.run, &value, &holders)))
+                .collect()
         }));
         // An attribute that is unknown of itself waits for nothing else.
         hover.facts.retain(|fact| fact.text != hover.title);
@@ -186,7 +188,7 @@ impl Site<'_> {
                 } else {
                     format!("{label}, {instance}")
                 },
-                text: clipped(value),
+                text: clipped(&concealed(viewer.run, value, &Value::NULL)),
                 invented: viewer.is_invented(value),
             });
         let hidden = instances.len().checked_sub(MOST_INSTANCES).filter(|hidden| *hidden > 0 && !are_alike);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use planscope_core::{Action, Operation, OutputChange, ResourceChange, Run, Step};
-use planscope_explain::{Viewer, differ_only_in_blanks, output_tree, resource_tree};
+use planscope_explain::{Viewer, concealed, differ_only_in_blanks, output_tree, resource_tree};
 use planscope_render::{Diff, Heading, change_action};
 use planscope_scenario::report::{ChangeNode, Counts, ResourceDiff};
 use planscope_value::Value;
@@ -52,6 +52,9 @@ pub fn outputs(viewer: Viewer) -> Vec<ChangeNode> {
         let mut output = planned.clone();
         if let Some(applied) = &viewer.step.applied {
             output.after = applied.state.outputs.get(&output.name).map_or(Value::NULL, Value::unmarked_deep);
+        }
+        for value in [&mut output.before, &mut output.after] {
+            *value = concealed(viewer.run, value, &Value::NULL);
         }
         let node = output_tree(viewer, &Diff::of_output(&output));
         ChangeNode {

@@ -80,21 +80,21 @@ fn sample(ty: &Type, depth: usize) -> Value {
 }
 
 /// The object as an apply left it, or as a plan's refresh found it.
-pub fn remote_object(step: &Step, address: &str) -> Option<String> {
+pub fn remote_object(run: &Run, step: &Step, address: &str) -> Option<String> {
     let state =
         step.applied.as_ref().map(|applied| &applied.state).or(Some(&step.plan.as_ref()?.prior_state))?;
     let (_, object) =
         state.objects.iter().find(|(key, _)| key.deposed.is_none() && key.address.to_string() == address)?;
     let Attributes::Decoded { value, .. } = &object.attributes else { return None };
-    Some(editable_json(value))
+    Some(editable_json(run, value))
 }
 
 /// Indented, and without the attributes that are null or hold something sensitive or unknown.
-pub fn editable_json(object: &Value) -> String {
+pub fn editable_json(run: &Run, object: &Value) -> String {
     let is_open = |value: &Value| {
         !value.is_null()
             && value.is_wholly_known()
-            && !(object.marks() | concealed(value, object).deep_marks()).contains(Marks::SENSITIVE)
+            && !(object.marks() | concealed(run, value, object).deep_marks()).contains(Marks::SENSITIVE)
     };
     let open = object.entries().iter().filter(|(_, value)| is_open(value));
     format!("{:#}", Value::object(open.cloned()).to_json())

@@ -4,7 +4,7 @@ mod changes;
 mod details;
 
 use planscope_core::{DataRead, Run, Step};
-use planscope_explain::{Viewer, findings, set_links};
+use planscope_explain::{Viewer, blank_secrets, findings, set_links};
 use planscope_render::step_text;
 use planscope_scenario::report::{self, DataValue, Report, RootVariable, StepKind};
 use planscope_value::Marks;
@@ -32,32 +32,36 @@ pub fn of(run: &Run) -> Report {
 
 fn step(viewer: Viewer) -> report::Step {
     let step: &Step = viewer.step;
+    // A provider may quote a secret in its error. Only `text` keeps that, as Terraform prints it.
+    let diagnostic = |raised| {
+        let mut shown = step.config.sources.resolve(raised);
+        for text in [&mut shown.summary, &mut shown.detail] {
+            blank_secrets(viewer.run, text);
+        }
+        shown
+    };
     report::Step {
         revision: step.revision,
         kind: step.kind,
         name: step.name(),
         status: step.status(),
         text: step_text(step),
-        diagnostics: step
-            .diagnostics
-            .iter()
-            .map(|diagnostic| step.config.sources.resolve(diagnostic))
-            .collect(),
+        diagnostics: step.diagnostics.iter().map(diagnostic).collect(),
         assumptions: step.assumptions.clone(),
         counts: changes::counts(step),
         changes: changes::changes(viewer),
         drift: changes::drift(viewer),
         outputs: changes::outputs(viewer),
         sets: vec![],
-        data: step.data.iter().map(data_value).collect(),
+        data: step.data.iter().map(|read| data_value(viewer.run, read)).collect(),
     }
 }
 
-fn data_value(read: &DataRead) -> DataValue {
+fn data_value(run: &Run, read: &DataRead) -> DataValue {
     DataValue {
         address: read.address.to_string(),
         data_type: read.address.resource.type_name.to_string(),
-        json: details::editable_json(&read.value),
+        json: details::editable_json(run, &read.value),
         source: read.source,
     }
 }

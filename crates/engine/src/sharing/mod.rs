@@ -5,7 +5,7 @@ mod sensitive;
 
 use planscope_scenario::report::{PackFile, Report};
 use planscope_scenario::{AssumptionKind, Link, Outcome, Scenario, ShareRequest, Shared};
-use planscope_share::{Knowledge, bug_report, link, redact, runnable_files};
+use planscope_share::{Knowledge, bug_report, link, redact};
 
 pub use minimising::Minimisation;
 
@@ -44,10 +44,6 @@ pub fn share(library: &Library, request: ShareRequest) -> Result<Shared, Vec<Pac
     Ok(Shared {
         file: link::to_file(&link),
         bug_report: bug_report(&link.scenario, &report, (url.len() <= Shared::MAX_LINK).then_some(&url)),
-        runnable: runnable_files(&link.scenario)
-            .into_iter()
-            .map(|(path, bytes)| (path, bytes.into()))
-            .collect(),
         link: url,
         replaced,
         difference: Outcome::of(&original).difference(&link.outcome).or_else(other_cause),

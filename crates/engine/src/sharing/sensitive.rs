@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planscope_core::Run;
+use planscope_explain::sensitive_texts;
 use planscope_provider::pack::{Pack, catalogue};
 use planscope_provider::schema::{Block, SchemaKind};
 use planscope_scenario::Scenario;
 use planscope_scenario::report::PackFile;
-use planscope_value::{Data, Marks, Value};
+use planscope_value::{Marks, Value};
 
 use crate::library::{Library, pack_file};
 
@@ -72,29 +73,22 @@ fn add_sensitive_names(block: &Rc<Block>, seen: &mut BTreeSet<*const Block>, nam
 /// Each text that a plan marks as sensitive, after the name of its attribute or output.
 pub fn values(run: &Run) -> Vec<(String, String)> {
     let mut found = BTreeSet::new();
+    let mut add = |name: &str, value: &Value| {
+        found.extend(sensitive_texts(value).into_iter().map(|text| (name.to_owned(), text.to_string())));
+    };
     for plan in run.steps.iter().filter_map(|step| step.plan.as_ref()) {
         let objects = plan.changes.iter().flat_map(|change| [&change.before, &change.after]);
         for (name, value) in
             objects.filter(|object| object.deep_marks().contains(Marks::SENSITIVE)).flat_map(Value::entries)
         {
-            add_texts(name, value, false, &mut found);
+            add(name, value);
         }
         for output in plan.outputs.iter().filter(|output| output.sensitive) {
             for value in [&output.before, &output.after].into_iter().filter(|value| value.as_str().is_some())
             {
-                add_texts(&format!("output.{}", output.name), value, true, &mut found);
+                add(&format!("output.{}", output.name), &value.clone().marked(Marks::SENSITIVE));
             }
         }
     }
     found.into_iter().collect()
-}
-
-fn add_texts(name: &str, value: &Value, is_hidden: bool, found: &mut BTreeSet<(String, String)>) {
-    let is_hidden = is_hidden || value.is_sensitive();
-    match value.data() {
-        Data::String(text) if is_hidden => drop(found.insert((name.to_owned(), text.to_string()))),
-        // One secret marks a whole set, and its other texts are everyday ones.
-        Data::Set(_) => {}
-        _ => value.values().for_each(|child| add_texts(name, child, is_hidden, found)),
-    }
 }

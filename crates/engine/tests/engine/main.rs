@@ -14,6 +14,7 @@ mod properties;
 mod readable;
 mod releases;
 mod report;
+mod secrets;
 mod sharing;
 mod stubs;
 mod timeline;

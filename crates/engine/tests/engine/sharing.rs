@@ -90,7 +90,11 @@ fn a_link_keeps_the_failure_and_the_versions_but_no_secret() {
     assert!(shared.link.starts_with("https://example.org/#1.") && shared.link.len() < 2000);
     assert!(shared.bug_report.contains("Provider produced inconsistent final plan"));
 
-    let runnable = shared.runnable.values().map(|bytes| String::from_utf8_lossy(bytes)).collect::<String>();
+    let Response::Files(files) = ask(&mut Session::default(), &Request::Runnable(shared.file.clone())) else {
+        panic!()
+    };
+    assert!(files.contains_key("run.sh") && files.contains_key("step-1/main.tf"));
+    let runnable = files.values().map(|bytes| String::from_utf8_lossy(bytes)).collect::<String>();
     let everything = format!("{link:?} {shared:?} {runnable}");
     for secret in ["correct horse", "through each.value", "by the schema"] {
         assert!(!everything.contains(secret), "{secret}");

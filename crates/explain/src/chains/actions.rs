@@ -66,7 +66,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub(super) fn forces_replacement(&mut self, change: &'a ResourceChange, path: &[Step]) {
-        let (what, span) = (transition(change, path), written_at(change, path));
+        let (what, span) = (transition(self.viewer, change, path), written_at(change, path));
         self.link(
             format!("In `{}`, {what}, and the provider cannot change that in place.", change.address),
             span,
@@ -96,7 +96,7 @@ impl<'a> Tracer<'a> {
         };
         let path = Path::attribute(name.clone());
         self.link(
-            format!("In `{}`, {}.", change.address, transition(change, &path)),
+            format!("In `{}`, {}.", change.address, transition(self.viewer, change, &path)),
             written_at(change, &path),
         );
         self.argument(change, &path);
@@ -220,10 +220,11 @@ pub fn written_at(change: &ResourceChange, path: &[Step]) -> Option<Span> {
 }
 
 /// Such as `` `port` goes from `80` to `443` ``.
-pub fn transition(change: &ResourceChange, path: &[Step]) -> String {
+pub fn transition(viewer: Viewer, change: &ResourceChange, path: &[Step]) -> String {
     let path = reachable(&change.after, reachable(&change.before, path));
-    let at =
-        |object: &Value| concealed(object.at(path).unwrap_or(&Value::NULL), object).marked(object.marks());
+    let at = |object: &Value| {
+        concealed(viewer.run, object.at(path).unwrap_or(&Value::NULL), object).marked(object.marks())
+    };
     let (before, after) = (at(&change.before), at(&change.after));
     let leaves = differences(&before, &after);
     let leaf =

@@ -4,7 +4,7 @@ mod elements;
 mod reading;
 mod tree;
 
-use planscope_core::ResourceChange;
+use planscope_core::{ResourceChange, Run};
 use planscope_provider::schema::{Block, Plugin};
 use planscope_render::Diff;
 use planscope_scenario::report::ChangeNode;
@@ -48,7 +48,8 @@ pub fn resource_tree(viewer: Viewer, change: &ResourceChange) -> Vec<ChangeNode>
         path: Some(String::new()),
         ..Position::default()
     };
-    let (before, after) = (with_copies_hidden(&change.before), with_copies_hidden(&change.after));
+    let (before, after) =
+        (with_copies_hidden(viewer.run, &change.before), with_copies_hidden(viewer.run, &change.after));
     let mut nodes = at.node(&Diff::of_change(&ResourceChange { before, after, ..change.clone() })).children;
     drop_own_origins(&mut nodes, &format!("{}.", change.address));
     nodes
@@ -58,11 +59,11 @@ pub fn output_tree(viewer: Viewer, diff: &Diff) -> ChangeNode {
     Position { viewer: Some(viewer), ..Position::default() }.node(diff)
 }
 
-fn with_copies_hidden(object: &Value) -> Value {
-    if object.deep_marks().is_empty() {
+fn with_copies_hidden(run: &Run, object: &Value) -> Value {
+    if object.deep_marks().is_empty() && run.secrets.is_empty() {
         return object.clone();
     }
-    object.map_children(&mut |_, attribute| concealed(attribute, object))
+    object.map_children(&mut |_, attribute| concealed(run, attribute, object))
 }
 
 /// Marks the last node on the path that has a name. Elements go by position, which pairing may change.

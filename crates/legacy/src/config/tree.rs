@@ -14,9 +14,11 @@ use super::read::{self, ModuleReader};
 use super::{Call, Module, Program, check, inputs, lower};
 use crate::problem::{Origin, Problem};
 
-const MAX_FILE_BYTES: usize = 32 << 20;
+const MAX_FILE_BYTES: usize = 16 << 20;
 const MAX_MODULE_DEPTH: usize = 32;
 const MAX_MODULES: usize = 10_000;
+/// Counting a module at each use.
+const MAX_DECLARATIONS: usize = 500_000;
 
 type Loaded = (Rc<Module>, Rc<modern::Module>);
 
@@ -27,6 +29,7 @@ struct Loader<'a> {
     modules: Vec<Rc<Module>>,
     problems: Vec<Problem>,
     folders: FxHashMap<String, Loaded>,
+    declarations: usize,
     /// What `terraform init` has listed.
     installed: Json,
 }
@@ -43,6 +46,7 @@ impl Program {
             modules: vec![],
             problems: vec![],
             folders: FxHashMap::default(),
+            declarations: 0,
             installed: installed.unwrap_or_default(),
         };
         let (root, module) = loader.folder(".");
@@ -136,6 +140,10 @@ impl Loader<'_> {
             };
             let refusal = if address.0.len() > MAX_MODULE_DEPTH || self.modules.len() > MAX_MODULES {
                 Some(format!("Planscope loads {MAX_MODULES} module calls, {MAX_MODULE_DEPTH} levels deep"))
+            } else if self.declarations > MAX_DECLARATIONS {
+                Some(format!(
+                    "Planscope loads {MAX_DECLARATIONS} declarations, counting a module at each use"
+                ))
             } else if self.ancestors(parent).any(|node| node.module.folder == folder) {
                 Some("it includes itself".to_owned())
             } else {
@@ -148,6 +156,8 @@ impl Loader<'_> {
                 return self.problems.push(problem.raised_by(Origin::Reading));
             }
             let (module, lowered) = self.folder(&folder);
+            self.declarations +=
+                module.variables.len() + module.locals.len() + module.resources.len() + module.outputs.len();
             let call = Rc::new(lower::call(name, call, self.ancestors(parent).map(|node| &*node.module)));
             let id = self.modules.len();
             self.modules.push(module);

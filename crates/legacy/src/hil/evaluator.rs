@@ -12,6 +12,8 @@ use crate::problem::Problem;
 
 const MAX_WEIGHT: u32 = 1 << 19;
 const MAX_DEPTH: u16 = 200;
+/// When only their types are compared.
+const ELEMENTS_PER_STEP: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -88,6 +90,10 @@ pub fn check_size<'v>(values: impl IntoIterator<Item = &'v Value>) -> Result<(),
         ));
     }
     Ok(())
+}
+
+fn weight(terms: &[Term]) -> usize {
+    terms.iter().map(|term| term.data().weight() as usize).sum()
 }
 
 impl Evaluator<'_> {
@@ -167,7 +173,11 @@ impl Evaluator<'_> {
                 parts[at].0.constant()
             )),
             None => {
-                let join = |terms: Vec<Term>| functions::joined(terms.iter().map(Term::text), "");
+                let environment = self.context.environment;
+                let join = |terms: Vec<Term>| {
+                    environment.work(weight(&terms))?;
+                    functions::joined(terms.iter().map(Term::text), "")
+                };
                 Ok((Type::String, self.compute(parts, |_| Type::String, join)))
             }
         }
@@ -190,6 +200,7 @@ impl Evaluator<'_> {
         if target.element_count() == 0 {
             return Err(format!("{kind} \"{name}\" does not have any elements so cannot determine type."));
         }
+        self.context.environment.work(target.element_count() / ELEMENTS_PER_STEP)?;
         let mut types = target.values().map(Type::of).filter(|ty| *ty != Type::Unknown);
         let ty = types.next().unwrap_or(Type::Unknown);
         if let Some(other) = types.find(|other| *other != ty) {
@@ -227,10 +238,15 @@ impl Evaluator<'_> {
             }
         }
         let (environment, span) = (self.context.environment, self.template.span);
-        let body = |arguments: Vec<Term>| match arguments.iter().find(|term| !term.data().is_wholly_known()) {
-            Some(partly_known) => Ok(Term::Data(Value::dynamic().with_origin(partly_known.data().origin()))),
-            None => (function.body)(&Call { name, arguments: &arguments, environment, span })
-                .map_err(|why| format!("{written}: {why}")),
+        let body = |arguments: Vec<Term>| {
+            if let Some(partly_known) = arguments.iter().find(|term| !term.data().is_wholly_known()) {
+                return Ok(Term::Data(Value::dynamic().with_origin(partly_known.data().origin())));
+            }
+            let only_looks_up = matches!(name, "element" | "length" | "lookup");
+            environment.work(if only_looks_up { 1 } else { weight(&arguments) })?;
+            let result = (function.body)(&Call { name, arguments: &arguments, environment, span });
+            let result = result.map_err(|why| format!("{written}: {why}"))?;
+            environment.work(result.data().weight() as usize).map(|()| result)
         };
         let result = self.compute(arguments, |at| function.parameter(at), body);
         Ok((

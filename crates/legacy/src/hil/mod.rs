@@ -75,11 +75,6 @@ impl Template {
             _ => None,
         }
     }
-
-    /// Whether it calls a function that the test accepts.
-    pub fn calls(&self, test: fn(&str) -> bool) -> bool {
-        self.root.calls(test)
-    }
 }
 
 impl Expr {
@@ -91,11 +86,6 @@ impl Expr {
             Kind::Binary(_, operands) => &**operands,
             Kind::Conditional(parts) => &**parts,
         }
-    }
-
-    fn calls(&self, test: fn(&str) -> bool) -> bool {
-        matches!(&self.kind, Kind::Call(name, _) if test(name))
-            || self.parts().iter().any(|part| part.calls(test))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod apply;
 mod data;
+mod limits;
 mod plan;
 mod refresh;
 mod resource;
@@ -63,6 +64,7 @@ struct Walk<'a> {
     state: State,
     providers: FxHashMap<NodeId, Configured>,
     trail: Trail,
+    usage: limits::Usage,
     /// Of each resource that has been stored.
     dependencies: FxHashMap<NodeId, Rc<[String]>>,
     /// The splats that the trail has already.
@@ -101,8 +103,8 @@ impl<'a> Walk<'a> {
             sorted_splats: std::cell::RefCell::default(),
         };
         let environment = scope::environment(setting.files, round);
-        let (providers, trail, dependencies, noted) = Default::default();
-        Self { setting, environment, cloud, scope, state, providers, trail, dependencies, noted }
+        let (providers, trail, usage, dependencies, noted) = Default::default();
+        Self { setting, environment, cloud, scope, state, providers, trail, usage, dependencies, noted }
     }
 
     fn visit(&mut self, mut resource: impl FnMut(&mut Self, Site<'a>) -> Option<()>) {
@@ -134,6 +136,7 @@ impl<'a> Walk<'a> {
         place: Place,
         reader: &dyn std::fmt::Display,
     ) -> Result<Value, Problem> {
+        self.usage.check()?;
         let value = self.scope.evaluate(raw, braces, place, &self.environment);
         for (reference, order) in self.scope.sorted_splats.take() {
             let reader = reader.to_string();
@@ -143,6 +146,10 @@ impl<'a> Walk<'a> {
                 self.trail.legacy.sorted_splats.push(splat);
             }
         }
+        if let Err(message) = self.environment.work(0) {
+            self.usage.refuse(message, raw.span);
+        }
+        self.usage.add_value(value.as_ref().unwrap_or(&Value::NULL), raw.span)?;
         value
     }
 
@@ -152,7 +159,7 @@ impl<'a> Walk<'a> {
     }
 
     fn has_errors(&self) -> bool {
-        self.trail.problems.iter().any(Problem::is_error)
+        self.usage.refusal.is_some() || self.trail.problems.iter().any(Problem::is_error)
     }
 
     fn assume(&mut self, kind: AssumptionKind, subject: &dyn std::fmt::Display, message: &str, span: Span) {
@@ -166,6 +173,10 @@ impl<'a> Walk<'a> {
     }
 
     fn finish(self) -> (State, Trail) {
-        (self.state, Trail { scope: Some(self.scope), ..self.trail })
+        let mut trail = Trail { scope: Some(self.scope), ..self.trail };
+        if let Some(refusal) = self.usage.refusal {
+            trail.problems = vec![refusal];
+        }
+        (self.state, trail)
     }
 }

@@ -20,8 +20,6 @@ use crate::problem::{Origin, Problem};
 use crate::scope::{Instance, Place, Stage};
 use crate::{compare, go, providers};
 
-const MAX_INSTANCES: usize = 100_000;
-
 /// One resource block in one module.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
@@ -148,8 +146,9 @@ impl Walk<'_> {
         let message = match value.as_str().map(|text| (text, go::parse_int(text).map(usize::try_from))) {
             None if !value.is_known() => return Ok(Err(value)),
             None => "expected count to be a string or int, got []interface {}".to_owned(),
-            Some((_, Ok(Ok(count @ ..=MAX_INSTANCES)))) => return Ok(Ok(count)),
-            Some((_, Ok(Ok(_)))) => format!("Planscope allows a resource {MAX_INSTANCES} instances"),
+            Some((_, Ok(Ok(number)))) => {
+                return self.usage.add_instances(site.id, number, count.span).map(|()| Ok(number));
+            }
             Some((_, Err(_))) if self.scope.stage == Stage::Validate => return Ok(Ok(1)),
             Some(_) if value.is_sensitive() => "cannot parse <sensitive> as an integer".to_owned(),
             Some((text, Ok(Err(_)))) => format!("Count is less than zero: {text}"),

@@ -1,4 +1,3 @@
-use planscope_legacy::{is_hcl1_only, parses_as_hcl1};
 use planscope_scenario::Revision;
 
 use crate::{CLEAN, assert_prints, assert_statuses, run, run_one, scenario};
@@ -124,44 +123,14 @@ fn a_finished_step_evaluates_interpolations() {
 }
 
 #[test]
-fn no_cut_of_a_file_and_no_depth_panics() {
-    let text = "a \"é\" { b = [\"${f(-1.5, \"\\\"é${x.y.*.z[0]}\") ? !é : 0}\", <<-E\n é\n E\n, 0x1, {c = 1e+2}] /* é */ }";
-    assert!(parses_as_hcl1(text));
+fn no_cut_of_a_file_panics() {
+    let parses = |text: &str| {
+        !crate::text(&run_one("0.11.14", text).steps[0]).to_lowercase().contains("error parsing")
+    };
+    let text = "output \"é\" { value = [\"${f(-1.5, \"\\\"é${x.y.*.z[0]}\") ? !é : 0}\", <<-E\n é\n E\n, 0x1, {c = 1e+2}] /* é */ }";
+    assert!(parses(text));
     for (at, _) in text.char_indices().skip(1) {
-        assert!(!parses_as_hcl1(&text[..at]));
-        parses_as_hcl1(&format!("a = <<E\n${{{}\nE\n", &text[at..]));
-    }
-    for deep in [
-        "[".repeat(100_000),
-        format!("{{ {} {{}} }}", "b ".repeat(100_000)),
-        format!("\"${{{}}}\"", "(".repeat(100_000)),
-        format!("\"${{{}1}}\"", "1+".repeat(100_000)),
-    ] {
-        assert_prints(&run_one("0.11.14", &format!("locals {{ a = {deep} }}")).steps[0], "Planscope reads");
-    }
-}
-
-#[test]
-fn a_value_that_doubles_is_refused() {
-    for (first, form) in
-        [("[\"a\"]", r#"["${local.P}", "${local.P}"]"#), ("\"a\"", r#""${format("%[1]s%[1]s", local.P)}""#)]
-    {
-        let locals = (1..40).map(|at| format!("l{at} = {}\n", form.replace('P', &format!("l{}", at - 1))));
-        let text = format!("locals {{ l0 = {first}\n{} }}", locals.collect::<Vec<_>>().concat());
-        assert_prints(&run_one("0.11.14", &text).steps[0], "Planscope allows");
-    }
-}
-
-#[test]
-fn recognises_what_only_hcl1_allows() {
-    for (text, expected) in [
-        ("variable \"a\" { type = \"list\" }", true),
-        ("resource \"a_b\" \"c\" { x = 1, y = 2 }", true),
-        ("locals {\n a = \"${list(\"x\")}\"\n}", true),
-        ("locals {\n a = \"${var.b}\"\n}", false),
-        ("locals {\n a = var.b\n}", false),
-        ("locals {", false),
-    ] {
-        assert_eq!(is_hcl1_only(text), expected, "{text}");
+        assert!(!parses(&text[..at]));
+        parses(&format!("locals {{ a = <<E\n${{{}\nE\n}}", &text[at..]));
     }
 }

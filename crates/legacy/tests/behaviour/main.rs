@@ -3,6 +3,7 @@
 mod failures;
 mod interpolations;
 mod language;
+mod limits;
 mod revisions;
 
 use std::rc::Rc;

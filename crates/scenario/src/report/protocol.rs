@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use super::{
     Assist, Assistance, Chain, ChangeNode, Choice, Completions, Contrast, Cursor, DependencyGraph,
@@ -36,6 +37,8 @@ pub enum Request {
     /// A URL, its fragment, or the text of a scenario file.
     OpenLink(String),
     Share(Box<ShareRequest>),
+    /// Turns [`Shared::file`] into files that real Terraform runs.
+    Runnable(String),
     /// Makes a few more trials. Send it again until the answer holds the smallest scenario.
     Minimise(Scenario),
     /// Makes one more run toward a timeline. Send it again until the timeline is complete.
@@ -88,6 +91,8 @@ pub enum Response {
     Rebuilt(Scenario),
     Link(Box<Link>),
     Shared(Shared),
+    /// By relative path.
+    Files(BTreeMap<String, ByteBuf>),
     Minimising(Minimising),
     Timeline(Timeline),
     Contrast(Contrast),

@@ -1,18 +1,16 @@
 //! A finding's fixes. They are simulated one by one once the result is on screen and the typing has paused.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::timers::callback::Timeout;
 use planscope_scenario::report::{Assist, Assistance, Fix, Patch, Request, Response};
 use planscope_scenario::{Position, Range};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::engine::Run;
 use crate::same::Same;
 use crate::state::Page;
 use crate::ui::parts::{button, count, hint, icon, prose};
+use crate::ui::task::{Task, use_task};
 
 const PAUSE_MS: u32 = 250;
 const MAX_PATCH_LINES: usize = 40;
@@ -35,6 +33,8 @@ struct Found {
     run: Option<Same<Run>>,
     fixes: Vec<Rc<Fix>>,
     is_done: bool,
+    /// Why the search ended early.
+    problem: Option<String>,
 }
 
 #[component]
@@ -43,32 +43,27 @@ pub fn Fixes(props: &Props) -> Html {
     let (found, is_asked) = (use_state(Found::default), use_state(|| false));
     let is_on = (props.is_eager || *is_asked) && !props.is_stale;
     let (engine, set_found) = (page.engine.clone(), found.setter());
-    use_effect_with((run.clone(), props.finding, is_on), move |(run, finding, is_on)| {
-        let (run, finding, is_wanted) = (run.clone(), *finding, Rc::new(Cell::new(true)));
-        let is_still_wanted = Rc::clone(&is_wanted);
-        let search = async move {
+    use_task((run.clone(), props.finding, is_on), move |(run, finding, is_on)| {
+        let (run, finding) = is_on.then(|| (run.clone(), *finding))?;
+        Some(Task::after(PAUSE_MS, async move {
             let mut found = Found { run: Some(run.clone()), ..Found::default() };
             let remedies = run.report.findings[finding].remedies;
             for remedy in 0..remedies {
-                let response =
-                    engine.ask(&Request::Assist(Assist::Fix { finding, remedy }), Some(&run)).await;
-                if !is_still_wanted.get() {
-                    return;
-                }
-                if let Some(Response::Assistance(answer)) = response
-                    && let Assistance::Fix(Some(fix)) = *answer
-                {
-                    found.fixes.push(Rc::new(fix));
+                match engine.ask(&Request::Assist(Assist::Fix { finding, remedy }), Some(&run)).await {
+                    Some(Response::Assistance(answer)) => {
+                        if let Assistance::Fix(Some(fix)) = *answer {
+                            found.fixes.push(Rc::new(fix));
+                        }
+                    }
+                    Some(Response::Failed(problem)) => {
+                        return set_found.set(Found { is_done: true, problem: Some(problem), ..found });
+                    }
+                    _ => {}
                 }
                 found.is_done = remedy + 1 == remedies;
                 set_found.set(found.clone());
             }
-        };
-        let timer = is_on.then(|| Timeout::new(PAUSE_MS, move || spawn_local(search)));
-        move || {
-            is_wanted.set(false);
-            drop(timer);
-        }
+        }))
     });
 
     let finding = &run.report.findings[props.finding];
@@ -101,7 +96,7 @@ pub fn Fixes(props: &Props) -> Html {
                     <div>{ button("button", "Look for a fix", Callback::from(move |_| is_asked.set(true))) }</div>
                 }
             } else if finding.remedies > 0 {
-                { hint("No automatic fix held up in simulation.") }
+                { hint(found.and_then(|found| found.problem.as_deref()).unwrap_or("No automatic fix held up in simulation.")) }
             }
             if let Some(more) = more {
                 <details class="folded">

@@ -76,5 +76,6 @@ pub fn assumption_label(kind: AssumptionKind) -> &'static str {
         AssumptionKind::Unprobed => "unprobed",
         AssumptionKind::NotRun => "not run",
         AssumptionKind::NotModelled => "not modelled",
+        AssumptionKind::EmptyState => "empty state",
     }
 }

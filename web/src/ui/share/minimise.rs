@@ -1,15 +1,12 @@
-use std::cell::Cell;
-use std::rc::Rc;
-
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{Request, Response};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::drafts::Draft;
 use crate::same::Same;
 use crate::state::{Page, State};
 use crate::ui::parts::{button, count};
+use crate::ui::task::{Task, use_task};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -22,18 +19,12 @@ pub fn Minimise(Props { page, scenario }: &Props) -> Html {
     let is_running = use_state(|| false);
     let status = use_state(|| "Takes out all that the failure does not need.".to_owned());
     let (page, set_running, set_status) = (page.clone(), is_running.setter(), status.setter());
-    use_effect_with(is_running.then(|| scenario.clone()), move |scenario| {
-        let is_wanted = Rc::new(Cell::new(true));
-        if let Some(scenario) = scenario.clone() {
-            let is_wanted = Rc::clone(&is_wanted);
-            spawn_local(async move {
-                if let Some(last_word) = minimise(&page, &scenario, &is_wanted, &set_status).await {
-                    set_status.set(last_word);
-                    set_running.set(false);
-                }
-            });
-        }
-        move || is_wanted.set(false)
+    use_task(is_running.then(|| scenario.clone()), move |scenario| {
+        let scenario = scenario.clone()?;
+        Some(Task::now(async move {
+            set_status.set(minimise(&page, &scenario, &set_status).await);
+            set_running.set(false);
+        }))
     });
     let (set_running, set_status, was_running) = (is_running.setter(), status.setter(), *is_running);
     let switch = Callback::from(move |_| {
@@ -48,28 +39,23 @@ pub fn Minimise(Props { page, scenario }: &Props) -> Html {
     }
 }
 
-/// Gives nothing if it is cancelled.
-async fn minimise(
-    page: &Page,
-    scenario: &Scenario,
-    is_wanted: &Cell<bool>,
-    set_status: &UseStateSetter<String>,
-) -> Option<String> {
+/// Gives the last word on it.
+async fn minimise(page: &Page, scenario: &Scenario, set_status: &UseStateSetter<String>) -> String {
     let request = Request::Minimise(scenario.clone());
     loop {
-        let progress = match page.engine.ask(&request, None).await.filter(|_| is_wanted.get())? {
-            Response::Minimising(progress) => progress,
-            Response::Failed(problem) => return Some(problem),
-            _ => return None,
+        let progress = match page.engine.ask(&request, None).await {
+            Some(Response::Minimising(progress)) => progress,
+            Some(Response::Failed(problem)) => return problem,
+            _ => return String::new(),
         };
         let lines = count(progress.lines, "line");
         match progress.smallest {
             None => set_status.set(format!("Down to {lines} after {}…", count(progress.trials, "trial"))),
-            Some(smallest) if smallest == *scenario => return Some("Nothing more can be taken out.".into()),
+            Some(smallest) if smallest == *scenario => return "Nothing more can be taken out.".into(),
             Some(smallest) => {
                 let said = format!("Minimised to {lines}, as a new draft.");
                 page.update(move |state| open(state, smallest, said));
-                return Some(String::new());
+                return String::new();
             }
         }
     }

@@ -1,16 +1,14 @@
 //! Comparisons run in a worker of their own, so that typing never waits for one.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::timers::callback::Timeout;
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{Reach, Request, Response, Timeline};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::engine::Engine;
 use crate::same::Same;
+use crate::ui::task::{Task, use_task};
 
 thread_local! {
     static BACKGROUND: Engine = Engine::start();
@@ -39,14 +37,13 @@ pub struct Comparing {
 pub fn use_comparing(scenario: Option<Same<Scenario>>, reach: Reach, wait_ms: u32) -> Comparing {
     let (latest, finished) = (use_state(|| None), use_state(|| None));
     let (set_latest, set_finished) = (latest.setter(), finished.setter());
-    use_effect_with(scenario, move |scenario| {
-        let is_wanted = Rc::new(Cell::new(true));
-        let still_wanted = Rc::clone(&is_wanted);
-        let compare = async move |scenario: Same<Scenario>| {
+    use_task(scenario, move |scenario| {
+        let scenario = scenario.clone()?;
+        Some(Task::after(wait_ms, async move {
             let request = Request::Compare(Scenario::clone(&scenario), reach);
             let mut goes_on = true;
             while goes_on {
-                let result = match ask(&request).await.filter(|_| still_wanted.get()) {
+                let result = match ask(&request).await {
                     Some(Response::Timeline(timeline)) => Ok(timeline),
                     Some(Response::Failed(problem)) => Err(problem),
                     _ => return,
@@ -58,14 +55,7 @@ pub fn use_comparing(scenario: Option<Same<Scenario>>, reach: Reach, wait_ms: u3
                 }
                 set_latest.set(Some(compared));
             }
-        };
-        let timer = scenario.clone().map(|scenario| {
-            Timeout::new(wait_ms, move || spawn_local(async move { compare(scenario).await }))
-        });
-        move || {
-            is_wanted.set(false);
-            drop(timer);
-        }
+        }))
     });
     Comparing { latest: (*latest).clone(), finished: (*finished).clone() }
 }

@@ -2,13 +2,13 @@
 
 use planscope_scenario::Scenario;
 use planscope_scenario::report::{Choice, ContrastStep, Request, Response, Side, Status};
-use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::comparing::ask;
 use crate::same::Same;
 use crate::ui::answer::no_answer;
 use crate::ui::parts::{hint, span, toggle};
+use crate::ui::task::{Task, use_task};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -20,9 +20,9 @@ pub struct Props {
 pub fn SideBySide(Props { scenario, choices }: &Props) -> Html {
     let (answer, chosen) = (use_state(|| None), use_state_eq(|| None));
     let set_answer = answer.setter();
-    use_effect_with((scenario.clone(), choices.clone()), move |(scenario, choices)| {
+    use_task((scenario.clone(), choices.clone()), move |(scenario, choices)| {
         let request = Request::Contrast(Scenario::clone(scenario), choices.clone());
-        spawn_local(async move { set_answer.set(ask(&request).await) });
+        Some(Task::now(async move { set_answer.set(ask(&request).await) }))
     });
     let Some(Response::Contrast(contrast)) = &*answer else { return no_answer(answer.as_ref()) };
     let open = chosen.filter(|index| *index < contrast.steps.len()).unwrap_or(contrast.parting);

@@ -111,7 +111,7 @@ fn explain_shift(
     draft.why_at(count, "With `count`, Terraform knows an instance by its index, not by its values.");
     draft.why_at(
         written_at(first, path),
-        format!("What was at `[{from}]` is now at `[{to}]`, so there {}.", transition(first, path)),
+        format!("What was at `[{from}]` is now at `[{to}]`, so there {}.", transition(viewer, first, path)),
     );
     draft.chain(Tracer::of_argument(viewer, first, path));
     draft.advise(

@@ -43,7 +43,10 @@ fn imported(history: History) -> Option<Diagnosis> {
     );
     draft.why_at(
         written_at(change, path),
-        format!("From there {}, and the provider cannot change that in place.", transition(change, path)),
+        format!(
+            "From there {}, and the provider cannot change that in place.",
+            transition(history.viewer, change, path)
+        ),
     );
     let mut names: Vec<_> =
         change.replace_paths.iter().filter_map(|path| Some(path.first()?.name()?.to_owned())).collect();
@@ -126,7 +129,11 @@ fn ignored_value_taken(history: History) -> Option<Diagnosis> {
     draft.why_at(*span, "`ignore_changes` keeps a value only while the object is updated. A new object takes all that the configuration says.");
     draft.why_at(
         written_at(change, path),
-        format!("`{}` is replaced for another reason, so {}.", change.address, transition(change, path)),
+        format!(
+            "`{}` is replaced for another reason, so {}.",
+            change.address,
+            transition(history.viewer, change, path)
+        ),
     );
     draft.advise("If the old value must stay, write it in the configuration before the replacement.");
     Some(draft.done())
