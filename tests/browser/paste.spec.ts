@@ -87,7 +87,9 @@ test("a sensitive value in plan JSON is never shown or stored", async ({ playgro
   expect(stored).not.toContain("horse");
 });
 
-test("a large plan in UTF-16 is dropped and listed in part", async ({ playground }, { outputDir }) => {
+test("a large plan in UTF-16 is dropped, and its last change opens", async ({ playground }, {
+  outputDir,
+}) => {
   const change = (index: number): unknown => ({
     address: `a_b.c[${index}]`,
     change: {
@@ -104,6 +106,9 @@ test("a large plan in UTF-16 is dropped and listed in part", async ({ playground
   writeFileSync(file, `\ufeff${JSON.stringify(plan)}`, "utf16le");
   await playground.drop(file);
   await expect(explanation(playground)).toContainText("Real changes: 3000 to update");
-  await expect(explanation(playground)).toContainText("Only the first 200");
+  await explanation(playground).locator(".batch").last().scrollIntoViewIfNeeded();
+  const last = explanation(playground).getByRole("listitem").filter({ hasText: "a_b.c[2999]" });
+  await last.getByRole("button").click();
+  await expect(last).toContainText("size = 1 → 2");
   await expect(box(playground)).toHaveValue("");
 });

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use planscope_engine::Session;
-use planscope_paste::{Detail, MAX_BYTES};
+use planscope_paste::MAX_BYTES;
 use planscope_scenario::report::{BugReport, Explanation, PlanVerdict, Reproduction, Request, Response};
 
 use crate::{CHANGES_PLANNED, output};
@@ -39,8 +39,7 @@ impl Explain {
         let bytes = self.read().with_context(|| format!("cannot read {}", self.file.display()))?;
         let (paste, ..) = encoding_rs::UTF_8.decode(&bytes);
         let packs = |listing| Some(Rc::new(planscope_packs::open(listing)));
-        let explanation =
-            planscope_paste::explain(&paste, &packs, Detail::TEXT).map_err(|problem| anyhow!(problem))?;
+        let explanation = planscope_paste::explain(&paste, &packs).map_err(|problem| anyhow!(problem))?;
         // The process ends right after, and freeing a large plan takes a while.
         let explanation: &Explanation = Box::leak(Box::new(explanation));
         let reproduction = explanation.bug_report.as_ref().map(reproduction).transpose()?;

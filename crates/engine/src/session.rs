@@ -65,7 +65,7 @@ impl Session {
             Request::ReadSchemas(bytes) => Response::Schemas(
                 read_schemas(bytes).map_err(|error| format!("The file cannot be used: {error}."))?,
             ),
-            Request::Paste(text, product) => crate::paste::answer(&self.library, &text, product),
+            Request::Paste(text, product) => crate::paste::answer(&self.library, &text, &product),
             Request::OpenLink(text) => Response::Link(Box::new(
                 planscope_share::link::open(&text).map_err(|error| error.to_string())?,
             )),

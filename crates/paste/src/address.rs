@@ -26,6 +26,15 @@ pub fn resource(address: &str) -> String {
     rest.to_owned()
 }
 
-pub fn resource_type(address: &str) -> String {
-    resource(address).trim_start_matches("data.").split('.').next().unwrap_or_default().to_owned()
+pub fn resource_type(address: &str) -> &str {
+    let mut cursor = Cursor::new(address);
+    while let Some(rest) = cursor.rest.strip_prefix("module.") {
+        cursor.rest = rest;
+        cursor.take_while(|c| !matches!(c, '.' | '"'));
+        cursor.quoted();
+        cursor.eat("]");
+        cursor.eat(".");
+    }
+    cursor.eat("data.");
+    cursor.take_while(|c| !matches!(c, '.' | ' ' | '['))
 }

@@ -1,11 +1,11 @@
 //! The configuration in a bug report, whether that is Markdown or text copied from its page.
 
 use planscope_explain::words::listed;
-use planscope_scenario::report::{BugReport, Symptom};
+use planscope_scenario::report::BugReport;
 use planscope_scenario::{Revision, Scenario, Terraform};
 use rustc_hash::FxHashMap;
 
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, is_name};
 use crate::versions::Versions;
 
 /// Each top-level block type, with how many labels it takes.
@@ -44,7 +44,7 @@ struct Block {
     text: String,
 }
 
-pub fn read(text: &str, versions: &Versions, is_legacy: bool, symptoms: Vec<Symptom>) -> Option<BugReport> {
+pub fn read(text: &str, versions: &Versions, is_legacy: bool) -> Option<BugReport> {
     let blocks = blocks(text);
     (!blocks.is_empty()).then_some(())?;
     // A report that shows a block twice shows an edit.
@@ -89,26 +89,14 @@ pub fn read(text: &str, versions: &Versions, is_legacy: bool, symptoms: Vec<Symp
     Some(BugReport {
         scenario: Scenario { revisions, ..Scenario::default() },
         notes: notes.into_iter().flatten().collect(),
-        symptoms,
+        symptoms: vec![],
     })
 }
 
 fn blocks(text: &str) -> Vec<Block> {
-    let (mut blocks, mut lines, mut previous) = (vec![], text.lines().peekable(), "");
+    let (mut blocks, mut lines) = (vec![], text.lines().peekable());
     while let Some(line) = lines.next() {
-        // A plan shows what is moved or imported without a symbol.
-        let is_plan = [
-            "has moved to",
-            "will be imported",
-            "will no longer",
-            "# (imported",
-            "# (destroy = ",
-            "# (config ",
-        ]
-        .iter()
-        .any(|words| previous.contains(words));
-        previous = line;
-        let Some(name) = header(line).filter(|_| !is_plan) else { continue };
+        let Some(name) = header(line) else { continue };
         let margin = &line[..line.len() - line.trim_start().len()];
         let mut braces = Braces::default();
         let mut text = String::new();
@@ -132,7 +120,6 @@ fn blocks(text: &str) -> Vec<Block> {
 /// Such as `resource a b` for `resource "a" "b" {`.
 fn header(line: &str) -> Option<String> {
     let mut cursor = Cursor::new(line.trim_ascii_start());
-    let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     let mut name = cursor.take_while(is_name).to_owned();
     let (_, labels) = BLOCK_TYPES.iter().find(|(kind, _)| *kind == name)?;
     for _ in 0..*labels {

@@ -7,6 +7,7 @@ mod wrapping;
 
 use rustc_hash::FxHashMap;
 
+use crate::scan;
 use colours::{without_bare_codes, without_escapes};
 
 /// What one Terraform process printed. Terragrunt runs several, and mixes their lines.
@@ -28,7 +29,7 @@ pub fn outputs(paste: &str) -> Vec<Output> {
 
     let mut outputs: Vec<Output> = vec![];
     let (mut positions, mut position) = (FxHashMap::default(), 0);
-    for line in text.lines() {
+    for line in scan::lines(text) {
         let (label, line) = prefixes::split(line);
         if label.is_some() || outputs.is_empty() {
             let label = label.unwrap_or_default();
@@ -38,9 +39,14 @@ pub fn outputs(paste: &str) -> Vec<Output> {
             });
         }
         let line = learned.and_then(|prefix| prefixes::without_like(line, prefix)).unwrap_or(line);
-        outputs[position].text.extend([line, "\n"]);
+        outputs[position].text.extend([without_own_fence(line), "\n"]);
     }
     outputs
+}
+
+/// People put a fence around a single line, too.
+fn without_own_fence(line: &str) -> &str {
+    line.strip_prefix("```").and_then(|inside| inside.trim_end().strip_suffix("```")).unwrap_or(line)
 }
 
 /// The rule that Terraform draws beside a diagnostic: as it is, as Windows code pages 437, 850 and 1252
@@ -55,7 +61,8 @@ pub fn inside_box(line: &str) -> Option<&str> {
 }
 
 pub fn is_box_corner(line: &str) -> bool {
-    CORNERS.iter().any(|corner| line.trim_ascii_start().starts_with(corner))
+    let line = line.trim_ascii_start();
+    line.starts_with(|c: char| !c.is_ascii()) && CORNERS.iter().any(|corner| line.starts_with(corner))
 }
 
 /// Whether a line stands for what someone left out: `...`, `[snip]`, `<truncated>`.

@@ -63,6 +63,17 @@ impl<'a> Cursor<'a> {
         self.take_while(|c| c.is_ascii_digit()).parse().ok()
     }
 
+    /// A string as it is written, with its quotes.
+    pub fn quoted(&mut self) -> Option<&'a str> {
+        let text = Some(self.rest.trim_ascii_start()).filter(|text| text.starts_with('"'))?;
+        let mut end = 1;
+        while *text.as_bytes().get(end)? != b'"' {
+            end += 1 + usize::from(text.as_bytes()[end] == b'\\');
+        }
+        self.rest = &text[end + 1..];
+        Some(&text[..=end])
+    }
+
     /// A string in double quotes, with the escapes of Go or JSON.
     pub fn string(&mut self) -> Option<EcoString> {
         let mut rest = self.rest.trim_ascii_start().strip_prefix('"')?;
@@ -96,6 +107,10 @@ fn escape(text: &str) -> Option<(char, &str)> {
     };
     let (code, rest) = rest.split_at_checked(digits)?;
     Some((char::from_u32(u32::from_str_radix(code, 16).ok()?).unwrap_or(char::REPLACEMENT_CHARACTER), rest))
+}
+
+pub fn is_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
 }
 
 /// Whether a string is still open at the end of the text.

@@ -2,6 +2,7 @@
 
 use crate::clean::{inside_box, is_box_corner, is_cut_mark};
 use crate::go_syntax::CUT;
+use crate::scan;
 
 /// An error, or a stretch of text outside any error, which may be one whose start was cut off.
 #[derive(Default)]
@@ -18,13 +19,7 @@ pub const TOLERATING: &str = "but we are tolerating it";
 pub fn messages(text: &str) -> Vec<Message> {
     let mut messages = vec![Message::default()];
     let mut lists_errors = false;
-    for line in text.lines() {
-        // Most of a long log is the inside of a plan.
-        let is_outside = messages.last().is_some_and(|last| last.headline.is_none() && !last.is_warning);
-        let start = line.trim_ascii_start().as_bytes();
-        if is_outside && matches!(start, [b'+' | b'-' | b'~' | b'#', b' ', ..] | [b'}']) {
-            continue;
-        }
+    for line in scan::lines(text) {
         let is_corner = is_box_corner(line);
         let mut words = inside_box(line).unwrap_or(line);
         // A wrapper may draw its own box around Terraform's.

@@ -6,6 +6,7 @@ use planscope_explain::hidden;
 use planscope_value::{EcoString, Type, Value};
 
 use crate::MAX_DEPTH;
+use crate::plan::UNPRINTED;
 
 /// The old and the new side of one key.
 #[derive(Clone, Debug)]
@@ -131,8 +132,11 @@ impl Node {
         let unseen = |length: Option<usize>, seen: usize| length.unwrap_or(0).saturating_sub(seen);
         let (old_unseen, new_unseen) = (unseen(old_length, olds.len()), unseen(new_length, news.len()));
         let is_told = old_length.is_some() && new_length.is_some();
+        // Among objects it is one too, so that the others can still be paired.
+        let has_objects = olds.iter().chain(&news).any(|element| element.as_entries().is_some());
+        let stand_in = |id| if has_objects { Value::object([(UNPRINTED, hidden(id))]) } else { hidden(id) };
         let more = if old_unseen > new_unseen { &mut olds } else { &mut news };
-        more.extend((0..old_unseen.abs_diff(new_unseen)).take(if is_told { 20 } else { 0 }).map(hidden));
+        more.extend((0..old_unseen.abs_diff(new_unseen)).take(if is_told { 20 } else { 0 }).map(stand_in));
         // An only element is paired with an only element, however little they share.
         let is_set = is_set && olds.len().max(news.len()) > 1;
         (crate::plan::collection(olds, is_set), crate::plan::collection(news, is_set))

@@ -4,13 +4,15 @@ mod causes;
 mod evidence;
 mod failure;
 mod problem;
+mod wording;
 
-use planscope_value::{Path, Step};
+use planscope_scenario::report::Symptom;
+use planscope_value::{Path, Step, Value};
 
 pub use failure::{failures, telling};
 use problem::Problem;
 
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, is_name};
 use crate::diagnostics::Message;
 
 /// Which two things Terraform compared.
@@ -48,6 +50,21 @@ pub struct Inconsistency {
     pub problem: Problem,
     /// Terraform only logged it, as it does for providers of the old SDK.
     pub is_tolerated: bool,
+}
+
+impl Inconsistency {
+    /// The set element that it quotes.
+    pub fn element(&self) -> Option<&Value> {
+        if let Problem::Unmatched { element, .. } = &self.problem { Some(&element.value) } else { None }
+    }
+
+    pub fn symptom(&self) -> Symptom {
+        let kind = self.element().map(|_| "does not correlate");
+        let name = self.path.iter().find_map(Step::name);
+        let resource = Some(crate::address::resource(&self.address)).filter(|resource| !resource.is_empty());
+        let fragments = [self.check.map(Check::headline), resource.as_deref(), name, kind];
+        Symptom::Error { fragments: fragments.into_iter().flatten().map(str::to_owned).collect() }
+    }
 }
 
 /// Each error holds one of these, after its resource and provider.
@@ -193,10 +210,6 @@ fn leading_address(cursor: &mut Cursor) -> String {
     start[..start.len() - cursor.rest.len()].to_owned()
 }
 
-fn is_name(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '-')
-}
-
 fn path(cursor: &mut Cursor) -> Path {
     let mut steps = vec![];
     while steps.len() < crate::MAX_DEPTH {
@@ -207,7 +220,7 @@ fn path(cursor: &mut Cursor) -> Path {
                 .map(|name| Step::Attribute(name.into()))
         } else if ahead.eat("[") {
             let step = ahead.string().map(Step::Key).or_else(|| ahead.count().map(Step::Index));
-            ahead.until("]").map(|_| step.unwrap_or(Step::Element(planscope_value::Value::dynamic())))
+            ahead.until("]").map(|_| step.unwrap_or(Step::Element(Value::dynamic())))
         } else {
             None
         };

@@ -1,17 +1,19 @@
 //! The text of one run: its plans, its progress and its errors.
 
+use std::cell::Cell;
+
 use planscope_scenario::report::Symptom;
 
 use crate::cursor::shortened;
 use crate::inconsistency::{self, Inconsistency};
 use crate::mismatch::{self, Mismatch};
-use crate::plan::{self, Plan, stream};
-use crate::{MAX_FAILURES, diagnostics};
+use crate::plan::{Plan, Printed, stream};
+use crate::{MAX_FAILURES, diagnostics, scan};
 
 pub struct Log {
     label: String,
     pub text: String,
-    streamed: Option<Plan<'static>>,
+    streamed: Cell<Option<Plan<'static>>>,
 }
 
 #[derive(Default)]
@@ -25,45 +27,37 @@ pub struct Errors {
 impl Log {
     pub fn new(label: String, text: String) -> Self {
         match stream::read(&text) {
-            Some(stream) => Self { label, text: stream.text, streamed: stream.plan },
-            None => Self { label, text, streamed: None },
+            Some(stream) => Self { label, text: stream.text, streamed: stream.plan.into() },
+            None => Self { label, text, streamed: None.into() },
         }
     }
 
-    pub fn take_plans(&mut self) -> Vec<Plan<'static>> {
-        let printed = || {
-            let mut modern = plan::text::plans(&self.text);
-            // The text of a value may look like the other form.
-            let is_modern =
-                modern.iter().flat_map(|plan| &plan.changes).any(|change| change.address != plan::NO_ADDRESS);
-            let flat = if is_modern { vec![] } else { plan::flat::plans(&self.text) };
-            if flat.is_empty() {
-                return modern;
-            }
-            modern.retain(|plan| plan.stated.is_some() && plan.changes.is_empty());
-            flat.into_iter().chain(modern).collect()
+    /// The plan of a stream is given only once.
+    pub fn take_plans(&self) -> Printed<'_> {
+        let mut printed = match self.streamed.take() {
+            Some(plan) => Printed { plans: vec![plan], rest: self.text.clone() },
+            None => Printed::of(&self.text),
         };
-        let plans: Vec<_> =
-            if self.streamed.is_some() { self.streamed.take().into_iter().collect() } else { printed() };
-        plans.into_iter().map(|plan| Plan { label: self.label.clone(), ..plan }).collect()
-    }
-
-    /// The data sources that were read after the apply had begun to change things.
-    pub fn late_reads(&self) -> Vec<String> {
-        let starts = [": Creating...", ": Modifying...", ": Destroying..."];
-        let applying =
-            starts.iter().filter_map(|start| self.text.find(start)).min().map_or("", |at| &self.text[at..]);
-        let reads = applying.lines().filter_map(|line| {
-            line.split_once(": Reading...").or_else(|| line.split_once(": Refreshing..."))
-        });
-        reads.take(MAX_FAILURES).map(|(address, _)| shortened(address.trim(), 200)).collect()
+        printed.plans.iter_mut().for_each(|plan| plan.label.clone_from(&self.label));
+        printed
     }
 }
 
+/// The data sources that were read after the apply had begun to change things.
+pub fn late_reads(text: &str) -> Vec<String> {
+    let starts = [": Creating...", ": Modifying...", ": Destroying..."];
+    let applying =
+        starts.iter().filter_map(|start| scan::find(text, start)).min().map_or("", |at| &text[at..]);
+    let reads = scan::lines(applying)
+        .filter(|line| line.contains(": Re"))
+        .filter_map(|line| line.split_once(": Reading...").or_else(|| line.split_once(": Refreshing...")));
+    reads.take(MAX_FAILURES).map(|(address, _)| shortened(address.trim(), 200)).collect()
+}
+
 impl Errors {
-    pub fn of(logs: &[Log]) -> Self {
+    pub fn of(texts: &[String]) -> Self {
         let mut errors = Self::default();
-        for message in logs.iter().flat_map(|log| diagnostics::messages(&log.text)) {
+        for message in texts.iter().flat_map(|text| diagnostics::messages(text)) {
             let known = errors.inconsistencies.len() + errors.mismatches.len();
             errors.inconsistencies.extend(inconsistency::read(&message));
             errors.mismatches.extend(mismatch::read(&message.detail));

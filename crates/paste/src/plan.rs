@@ -1,10 +1,15 @@
 //! Plans in each form that Terraform writes them, read into one shape.
 
-pub mod flat;
+mod balance;
+mod flat;
 pub mod json;
+pub mod listing;
 mod reading;
 pub mod stream;
-pub mod text;
+mod text;
+pub mod tree;
+
+use std::borrow::Cow;
 
 use planscope_scenario::report::{ChangeAction, Counts};
 use planscope_value::{Marks, Path, Type, Value};
@@ -13,6 +18,8 @@ use crate::cursor::Cursor;
 
 /// Stands for the address of a resource whose heading is missing.
 pub const NO_ADDRESS: &str = "(a resource whose name is cut off)";
+/// Stands for the attributes that Terraform's printer leaves out.
+pub const UNPRINTED: &str = "(not printed)";
 
 #[derive(Default)]
 pub struct Plan<'a> {
@@ -41,28 +48,63 @@ pub enum Form {
 }
 
 pub struct Change<'a> {
-    pub address: String,
+    pub address: Cow<'a, str>,
     pub action: ChangeAction,
-    pub headline: String,
+    pub headline: &'a str,
     pub reasons: Vec<String>,
-    /// The object before and after. Attributes that do not change may be missing from both.
-    pub values: Box<dyn Fn() -> (Value, Value) + 'a>,
-    pub replace_paths: Vec<Path>,
+    /// Reads them anew each time.
+    pub values: Box<dyn Fn() -> Values + 'a>,
     /// It is real beyond doubt, which is much quicker to tell than what changes.
     pub is_plainly_real: bool,
     pub is_cut: bool,
 }
 
-impl Change<'_> {
-    pub fn new(address: &str, action: ChangeAction, values: (Value, Value)) -> Self {
+/// The object before and after. Attributes that do not change may be missing from both.
+#[derive(Clone)]
+pub struct Values {
+    pub before: Value,
+    pub after: Value,
+    pub replace_paths: Vec<Path>,
+    /// Some line could not be read.
+    pub is_cut: bool,
+}
+
+impl Values {
+    const NONE: Self = Self { before: Value::NULL, after: Value::NULL, replace_paths: vec![], is_cut: false };
+}
+
+/// A text, parted into its plans and the rest.
+pub struct Printed<'a> {
+    pub plans: Vec<Plan<'a>>,
+    pub rest: String,
+}
+
+impl<'a> Printed<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let mut modern = text::plans(text);
+        // The text of a value may look like the other form.
+        if modern.plans.iter().flat_map(|plan| &plan.changes).any(|change| change.address != NO_ADDRESS) {
+            return modern;
+        }
+        let mut flat = flat::plans(text);
+        if flat.plans.is_empty() {
+            return modern;
+        }
+        modern.plans.retain(|plan| plan.stated.is_some() && plan.changes.is_empty());
+        flat.plans.append(&mut modern.plans);
+        flat
+    }
+}
+
+impl<'a> Change<'a> {
+    fn new(address: Cow<'a, str>, action: ChangeAction, values: impl Fn() -> Values + 'a) -> Self {
         Self {
-            address: address.to_owned(),
+            address,
             action,
-            headline: headline(action).to_owned(),
+            headline: headline(action),
             reasons: vec![],
-            is_plainly_real: !values.1.is_wholly_known(),
-            values: Box::new(move || values.clone()),
-            replace_paths: vec![],
+            values: Box::new(values),
+            is_plainly_real: false,
             is_cut: false,
         }
     }
@@ -70,15 +112,14 @@ impl Change<'_> {
     /// Adds what plan JSON and the stream say beside the action.
     fn explained(mut self, reason: Option<&str>, moved_from: Option<&str>, is_import: bool) -> Self {
         let reason = reason.map(|reason| reason.rsplit("because_").next().unwrap_or(reason));
-        match reason.unwrap_or_default() {
+        self.headline = match reason.unwrap_or_default() {
             "tainted" => "is tainted, so must be replaced",
             "replace_by_request" | "requested" => "will be replaced, as requested",
             "replace_by_triggers" | "replace_triggered_by" => {
                 "will be replaced due to changes in replace_triggered_by"
             }
             _ => headline(self.action),
-        }
-        .clone_into(&mut self.headline);
+        };
         let words = match reason.filter(|_| self.action != ChangeAction::Forget).unwrap_or_default() {
             "no_resource_config" | "no_module" | "no_move_target" => "because it is not in configuration",
             "wrong_repetition" => "because count or for_each was added or removed",
@@ -91,7 +132,7 @@ impl Change<'_> {
         self.reasons.extend((!words.is_empty()).then(|| words.to_owned()));
         self.reasons.extend(moved_from.map(|previous| format!("moved from {previous}")));
         match (self.action, is_import) {
-            (ChangeAction::NoOp, true) => "will be imported".clone_into(&mut self.headline),
+            (ChangeAction::NoOp, true) => self.headline = "will be imported",
             (_, true) => self.reasons.push("will be imported first".to_owned()),
             _ => {}
         }
@@ -103,8 +144,7 @@ impl Change<'_> {
     }
 
     fn into_drift(mut self) -> Self {
-        if self.action == ChangeAction::Delete { "has been deleted" } else { "has changed" }
-            .clone_into(&mut self.headline);
+        self.headline = if self.action == ChangeAction::Delete { "has been deleted" } else { "has changed" };
         self
     }
 }
@@ -124,7 +164,7 @@ fn headline(action: ChangeAction) -> &'static str {
 /// The action for the symbol that starts a line, and the rest. Atlantis writes `!` for `~`.
 fn symbol(line: &str) -> (ChangeAction, &str) {
     let line = line.trim_ascii();
-    let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let (first, rest) = line.split_at(line.bytes().position(|byte| byte == b' ').unwrap_or(line.len()));
     let action = match first {
         "+" => ChangeAction::Create,
         "-" => ChangeAction::Delete,

@@ -8,8 +8,8 @@ use planscope_scenario::report::ChangeAction;
 use planscope_scenario::{Revision, Scenario};
 use serde_json::{Value as Json, json};
 
-use crate::Context;
 use crate::address::{resource_type, without_keys};
+use crate::context::Context;
 use crate::plan::json::{Document, Resource, decoded};
 
 /// More than this is no longer something to try a fix on.
@@ -52,7 +52,7 @@ pub fn build(document: &Document, context: &Context) -> Result<Scenario, String>
             };
             let values = (decoded(&before, &Json::Null), decoded(&after, &unknown));
             blocks += &configuration::resource(
-                &kind,
+                kind,
                 &name,
                 written,
                 &values,
@@ -111,5 +111,5 @@ fn free_name(address: &str, taken: &mut BTreeSet<(String, String)>) -> String {
     let name = if planscope_syntax::is_identifier(&name) { name } else { format!("_{name}") };
     let mut candidates =
         std::iter::once(name.clone()).chain((2..=MOST_RESOURCES).map(|number| format!("{name}_{number}")));
-    candidates.find(|name| taken.insert((kind.clone(), name.clone()))).unwrap_or_default()
+    candidates.find(|name| taken.insert((kind.to_owned(), name.clone()))).unwrap_or_default()
 }

@@ -36,7 +36,7 @@ impl<'a> Schemas<'a> {
             });
             (self.open)(fitting.or_else(|| catalogue::versions(provider).next_back())?)
         });
-        pack.as_ref()?.schema(SchemaKind::Resource, &name).ok()?
+        pack.as_ref()?.schema(SchemaKind::Resource, name).ok()?
     }
 }
 

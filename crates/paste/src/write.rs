@@ -5,7 +5,9 @@ mod markdown;
 mod terminal;
 
 use planscope_explain::words::{counted, listed};
-use planscope_scenario::report::{BugReport, Explanation, Failure, Reproduction};
+use planscope_scenario::report::{BugReport, Explanation, Failure, PastedPlan, Reproduction, ResourceDiff};
+
+use crate::plan::listing::MAX_TREES;
 
 pub use markdown::markdown;
 pub use terminal::text;
@@ -29,6 +31,15 @@ fn place(failure: &Failure) -> String {
         text.extend([", and likewise ", &listed(&failure.also.iter().map(code).collect::<Vec<_>>())]);
     }
     text
+}
+
+/// What the paste lacks, and what the explanation does.
+fn notes(plan: &PastedPlan) -> Vec<String> {
+    let is_bare = |diff: &ResourceDiff| diff.has_both_sides() && diff.attributes.is_none();
+    let limit = plan.step.changes.iter().chain(&plan.step.drift).any(is_bare).then(|| {
+        format!("Past the first {MAX_TREES} changes of a kind, the rest are listed without their attributes.")
+    });
+    plan.notes.iter().cloned().chain(limit).collect()
 }
 
 fn contents(report: &BugReport) -> String {

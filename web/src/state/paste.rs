@@ -1,5 +1,7 @@
 //! Output of a real run, on its way from the paste box through the engine into a draft.
 
+use std::cell::RefCell;
+
 use js_sys::{JsString, Promise};
 use planscope_scenario::report::{Explanation, PasteProduct, ReadPaste, Response};
 use planscope_scenario::{Revision, Scenario};
@@ -25,6 +27,8 @@ pub struct Pasted {
     /// As it was pasted. It is never drawn or stored: that is for [`Scenario::paste`].
     pub text: JsString,
     pub explanation: Result<Explanation, String>,
+    /// What was asked about it since, with the answer once that has come.
+    pub answers: RefCell<Vec<(PasteProduct, Option<Response>)>>,
 }
 
 impl Page {
@@ -61,7 +65,11 @@ impl Page {
             page.update(move |state| {
                 if state.paste.pending.take_if(|newest| *newest == pending).is_some() {
                     accept(state, &read);
-                    state.paste.read = Some(Same::new(Pasted { text, explanation: read.explanation }));
+                    state.paste.read = Some(Same::new(Pasted {
+                        text,
+                        explanation: read.explanation,
+                        answers: RefCell::default(),
+                    }));
                 }
             });
         });

@@ -100,7 +100,7 @@ fn explained(state: &State, page: &Page, read: &Same<Pasted>, explanation: &Expl
 fn ask(page: &Page, read: &Same<Pasted>, product: PasteProduct) -> Callback<MouseEvent> {
     let (page, read) = (page.clone(), read.clone());
     Callback::from(move |_| {
-        let (page, read) = (page.clone(), read.clone());
+        let (page, read, product) = (page.clone(), read.clone(), product.clone());
         spawn_local(async move {
             let outcome = match page.engine.ask_about_paste(&read.text, product).await {
                 Some(Response::Rebuilt(scenario)) => {

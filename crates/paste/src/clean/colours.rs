@@ -2,15 +2,17 @@
 
 use std::borrow::Cow;
 
+use crate::scan;
+
 /// How logs and web pages write the escape byte when they do not drop it.
 const ESCAPE_SPELLINGS: [&str; 9] =
     ["\\u001b", "\\u001B", "\\x1b", "\\033", "\\e", "^[", "\u{fffd}", "←", "␛"];
 
 pub fn without_escapes(text: &str) -> Cow<'_, str> {
-    if !text.contains('\x1b') {
+    if !scan::contains(text, "\x1b") {
         return text.into();
     }
-    let mut pieces = text.split('\x1b');
+    let mut pieces = scan::split(text, "\x1b");
     let mut plain = String::with_capacity(text.len());
     plain.extend(pieces.next());
     for piece in pieces {
@@ -35,11 +37,11 @@ pub fn without_escapes(text: &str) -> Cow<'_, str> {
 
 /// Removes colour codes that have lost their escape byte. Terraform ends each colour with `[0m`.
 pub fn without_bare_codes(text: &str) -> Cow<'_, str> {
-    if !text.match_indices("[0m").any(|(at, _)| code_length(&text[at + 1..]).is_some()) {
+    if !memchr::memmem::find_iter(text.as_bytes(), "[0m").any(|at| code_length(&text[at + 1..]).is_some()) {
         return text.into();
     }
     let (mut plain, mut done) = (String::with_capacity(text.len()), 0);
-    for (at, _) in text.match_indices('[') {
+    for at in memchr::memchr_iter(b'[', text.as_bytes()) {
         if let Some(length) = code_length(&text[at + 1..]) {
             let before = &text[done..at];
             plain.push_str(

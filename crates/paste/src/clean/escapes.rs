@@ -3,34 +3,46 @@
 use std::borrow::Cow;
 
 use crate::cursor::Cursor;
+use crate::scan;
 
 pub fn undone(paste: &str) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(paste);
-    let mut replace = |sign: &str, pairs: &[(&str, &str)]| {
-        if text.contains(sign) {
-            for (from, to) in pairs {
-                text = text.replace(from, to).into();
-            }
-        }
-    };
-    replace("\u{feff}", &[("\u{feff}", "")]);
+    replace(&mut text, "\u{feff}", "");
     // Terraform escapes a no-break space in a value, so a raw one came from a web page.
-    replace("\u{a0}", &[("\u{a0}", " ")]);
-    // Alone, a carriage return ends a progress line that the next one overwrites.
-    replace("\r", &[("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n")]);
+    replace(&mut text, "\u{a0}", " ");
+    if scan::contains(&text, "\r") {
+        // Alone, a carriage return ends a progress line that the next one overwrites.
+        for ending in ["\r\r\n", "\r\n", "\r"] {
+            replace(&mut text, ending, "\n");
+        }
+    }
     // Forums curl the quotes of text that is not fenced.
-    for sign in ["provider “", "Provider “", "StringVal(“", "resource “"] {
-        replace(sign, &[("“", "\""), ("”", "\"")]);
+    let is_curled =
+        |before: &str| ["rovider ", "StringVal(", "resource "].iter().any(|end| before.ends_with(end));
+    if scan::split(&text, "“").any(is_curled) {
+        replace(&mut text, "“", "\"");
+        replace(&mut text, "”", "\"");
     }
     // A GitHub Actions annotation holds a whole message on one line.
-    replace("::error::", &[("%0A", "\n")]);
-    if text.contains("#step:") {
+    if scan::contains(&text, "::error::") {
+        replace(&mut text, "%0A", "\n");
+    }
+    if scan::contains(&text, "#step:") {
         text = without_line_links(&text).into();
     }
-    if text.contains("\\nWhen ") || text.contains("\\nProvider \\") {
+    if scan::contains(&text, "\\nWhen ") || scan::contains(&text, "\\nProvider \\") {
         text = text.lines().map(|line| unquoted(line) + "\n").collect::<String>().into();
     }
     text
+}
+
+fn replace(text: &mut Cow<str>, from: &str, to: &str) {
+    if scan::contains(text, from) {
+        let mut replaced = String::with_capacity(text.len());
+        scan::split(text, from).for_each(|piece| replaced.extend([piece, to]));
+        replaced.truncate(replaced.len() - to.len());
+        *text = replaced.into();
+    }
 }
 
 /// Pasted into a GitHub comment, a log gets a link for each line number, in the middle of any text

@@ -93,7 +93,7 @@ fn key_values(line: &str) -> Option<(&str, &str)> {
 
 /// The prefix of a system that we don't know: what stands before a well-known line, and before its neighbour.
 pub fn learned(text: &str) -> Option<&str> {
-    let at = ANCHORS.iter().find_map(|anchor| text.find(anchor))?;
+    let at = ANCHORS.iter().find_map(|anchor| crate::scan::find(text, anchor))?;
     let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
     let prefix = without_known_prefixes(&text[start..at]);
     // A garbled rule is Terraform's own. A plain bar is more often a runner's.

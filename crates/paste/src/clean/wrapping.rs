@@ -7,6 +7,7 @@ use super::colours::{without_bare_codes, without_escapes};
 use super::prefixes::{without_known_prefixes, without_like};
 use super::{inside_box, is_box_corner, is_cut_mark};
 use crate::cursor::ends_in_string;
+use crate::scan;
 
 const WIDTHS: std::ops::Range<usize> = 40..1000;
 /// Where Terraform wraps prose when it does not write to a terminal.
@@ -42,9 +43,9 @@ pub fn unwrapped(text: &str, prefix: Option<&str>) -> Option<String> {
         let line = without_known_prefixes(&line);
         prefix.and_then(|prefix| without_like(line, prefix)).unwrap_or(line).to_owned()
     };
-    let lines: Vec<&str> = text.lines().collect();
-    let widths: Vec<usize> = lines.iter().map(|line| line.chars().count()).collect();
-    let width = edge(&widths)?;
+    let width = edge(text)?;
+    let lines: Vec<&str> = scan::lines(text).collect();
+    let widths: Vec<usize> = lines.iter().map(|line| columns(line)).collect();
     let shown = |index: usize| bare(lines.get(index).copied().unwrap_or_default());
     let is_full = |index: usize| widths.get(index) == Some(&width);
     let proves_wrapping = |index: usize| {
@@ -93,11 +94,15 @@ pub fn unwrapped(text: &str, prefix: Option<&str>) -> Option<String> {
     Some(joined)
 }
 
+fn columns(line: &str) -> usize {
+    if line.is_ascii() { line.len() } else { line.chars().count() }
+}
+
 /// The width at which lines pile up, with few beyond it.
-fn edge(widths: &[usize]) -> Option<usize> {
+fn edge(text: &str) -> Option<usize> {
     let mut counts = vec![0_i64; WIDTHS.end + 1];
-    for width in widths {
-        counts[WIDTHS.end.min(*width)] += 1;
+    for line in scan::lines(text).filter(|line| line.len() >= WIDTHS.start) {
+        counts[WIDTHS.end.min(columns(line))] += 1;
     }
     let mut wider = counts[WIDTHS.end];
     let scored = WIDTHS.rev().map(|width| {
@@ -118,7 +123,8 @@ fn is_ruled(line: &str) -> bool {
 }
 
 fn continues(line: &str, next: &str) -> bool {
-    if next.is_empty() || is_ruled(next) || is_box_corner(next) || is_cut_mark(next) {
+    if line.ends_with("```") || next.is_empty() || is_ruled(next) || is_box_corner(next) || is_cut_mark(next)
+    {
         return false;
     }
     if inside_box(line).is_some() {

@@ -3,54 +3,94 @@
 use planscope_scenario::report::ChangeAction;
 use planscope_value::{Path, Step, Value};
 
-use super::{Change, Form, NO_ADDRESS, Plan, stated_counts, symbol};
+use super::balance::Balance;
+use super::{Change, Form, NO_ADDRESS, Plan, Printed, Values, stated_counts, symbol};
 use crate::clean::is_cut_mark;
 use crate::cursor::Cursor;
 use crate::flatmap::{Entry, Node, is_index};
+use crate::scan::{self, Lines};
 use crate::secrets::stand_in;
 
-pub fn plans(text: &str) -> Vec<Plan<'static>> {
+const FORCES: &str = "forces new";
+
+/// `key: "old" => "new" (forces new resource)`, with its values as they are printed.
+struct Line<'a> {
+    key: &'a str,
+    old: Option<&'a str>,
+    new: &'a str,
+    note: &'a str,
+}
+
+pub fn plans(text: &str) -> Printed<'_> {
     let new_plan = || Plan { form: Form::Flat, ..Plan::default() };
-    let (mut plans, mut plan) = (vec![], new_plan());
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty()).peekable();
-    let (mut is_announced, mut is_applying) = (false, false);
-    while let Some(line) = lines.next() {
-        is_announced |=
-            line.contains("execution plan has been generated") || line.contains("will perform the following");
-        if let Some(counts) = stated_counts(line) {
-            plans.push(Plan { stated: Some(counts), ..std::mem::replace(&mut plan, new_plan()) });
-            is_announced = false;
-            continue;
-        }
-        // An apply prints each diff again, under a line such as `a.b: Creating...`.
-        let first = entry(line);
-        is_applying = line.contains("ing...") || (is_applying && first.is_some());
-        let is_orphan = first.is_some() && line.contains("=>") && !is_applying;
-        let Some((action, address, note)) =
-            heading(line).or(is_orphan.then_some((ChangeAction::Update, NO_ADDRESS, "")))
-        else {
-            continue;
-        };
-        let mut entries: Vec<_> = first.into_iter().collect();
-        let mut is_cut = is_orphan;
-        while let Some(line) = lines.peek() {
-            match entry(line) {
-                Some(entry) => entries.push(entry),
-                None if is_cut_mark(line) || is_broken_entry(line) => is_cut = true,
-                None => break,
-            }
+    let (mut plans, mut plan, mut rest) = (vec![], new_plan(), String::new());
+    let (mut lines, mut is_announced, mut applied) = (scan::lines(text), false, new_plan());
+    while let (start, Some(line)) = (lines, lines.peek()) {
+        let is_orphan = Line::of(line).is_some_and(|first| first.old.is_some());
+        if !is_orphan {
             lines.next();
         }
-        // Without attributes, it could be an item of a list in Markdown.
-        if is_announced || !entries.is_empty() || !plan.changes.is_empty() {
-            let mut change = change(address, action, entries);
-            change.reasons.extend((!note.is_empty()).then(|| note.to_owned()));
-            plan.changes.push(Change { is_cut, ..change });
+        let progress = progress(line);
+        let orphan = is_orphan.then_some((ChangeAction::Update, NO_ADDRESS, ""));
+        if let Some((action, address, note)) = orphan.or(progress).or_else(|| heading(line)) {
+            let (body, balance, is_cut) = extent(&mut lines);
+            let action =
+                if is_orphan && body.contains(FORCES) { ChangeAction::DeleteThenCreate } else { action };
+            let change = Change {
+                reasons: (!note.is_empty()).then(|| note.to_owned()).into_iter().collect(),
+                is_plainly_real: balance.is_upset(),
+                is_cut: is_cut || is_orphan,
+                ..Change::new(address.into(), action, move || values(body, action))
+            };
+            let has_entries = scan::lines(body).any(|line| Line::of(line).is_some());
+            if progress.is_some() {
+                applied.changes.extend(has_entries.then_some(change));
+            // Without attributes, it could be an item of a list in Markdown.
+            } else if has_entries || is_announced || !plan.changes.is_empty() {
+                plan.changes.push(change);
+                rest.push_str(if is_cut { body } else { "" });
+                continue;
+            }
+        } else if let Some(counts) = stated_counts(line) {
+            plans.push(Plan { stated: Some(counts), ..std::mem::replace(&mut plan, new_plan()) });
+            is_announced = false;
         }
+        is_announced |=
+            line.contains("execution plan has been generated") || line.contains("will perform the following");
+        rest.push_str(lines.since(start));
     }
     plans.push(plan);
     plans.retain(|plan| !plan.changes.is_empty());
-    plans
+    // An apply prints each diff again. That matters only where there is neither a plan nor an error.
+    if plans.is_empty() && !applied.changes.is_empty() && !scan::contains(text, "Error applying plan") {
+        plans.push(applied);
+    }
+    Printed { plans, rest }
+}
+
+/// Reads `a.b: Modifying...`.
+fn progress(line: &str) -> Option<(ChangeAction, &str, &str)> {
+    let (address, verb) = line.trim_ascii().split_once(": ")?;
+    let verbs = [("Creating...", ChangeAction::Create), ("Modifying...", ChangeAction::Update)];
+    verbs.into_iter().find(|(word, _)| verb.starts_with(word)).map(|(_, action)| (action, address, ""))
+}
+
+/// Takes the lines under a heading, and tells whether any is broken.
+fn extent<'a>(lines: &mut Lines<'a>) -> (&'a str, Balance, bool) {
+    let (start, mut balance, mut is_cut) = (*lines, Balance::default(), false);
+    while let Some(line) = lines.peek() {
+        match Line::of(line) {
+            Some(Line { old, new, .. }) => {
+                balance.remove(old.unwrap_or("null"));
+                balance.add(new);
+            }
+            None if progress(line).is_some() => break,
+            None if is_cut_mark(line) || is_broken_entry(line) => is_cut = true,
+            None => break,
+        }
+        lines.next();
+    }
+    (lines.since(start), balance, is_cut)
 }
 
 fn heading(line: &str) -> Option<(ChangeAction, &str, &str)> {
@@ -72,43 +112,51 @@ fn heading(line: &str) -> Option<(ChangeAction, &str, &str)> {
 }
 
 fn is_broken_entry(line: &str) -> bool {
+    let is_key = line.contains(':') || !line.trim().contains(' ');
     line.contains("\" => ")
-        || (line.starts_with("    ") && line.contains(':') && stated_counts(line).is_none())
+        || (line.starts_with("    ") && is_key && stated_counts(line).is_none() && !line.contains("```"))
 }
 
-/// Reads `key: "old" => "new" (forces new resource)`.
-fn entry(line: &str) -> Option<(&str, Entry)> {
-    let line = line.trim();
-    let is_value = |at: &usize| line[at + 1..].trim_start().starts_with(['"', '<']);
-    let colon = line.match_indices(": ").map(|(at, _)| at).find(is_value)?;
-    let key = Some(&line[..colon])
-        .filter(|key| key.split('.').next().is_some_and(|name| !name.contains([' ', '"'])))?;
-    let mut cursor = Cursor::new(&line[colon + 1..]);
-    let first = value(&mut cursor, 1)?;
-    let (old, new) = if cursor.eat("=>") {
-        let is_changed = cursor.rest.contains("attribute changed") || cursor.rest.contains("forces new");
-        (first, value(&mut cursor, 1 + usize::from(is_changed))?)
-    } else {
-        (Value::string(""), first)
-    };
-    let rest = cursor.rest.trim();
-    (rest.is_empty() || rest.starts_with('('))
-        .then(|| (key, Entry { old, new, forces_replacement: rest.contains("forces new") }))
-}
+impl<'a> Line<'a> {
+    fn of(line: &'a str) -> Option<Self> {
+        let line = line.trim_ascii();
+        let mut colons = memchr::memchr_iter(b':', line.as_bytes()).map(|at| line.split_at(at));
+        let (key, mut cursor) = colons.find_map(|(key, rest)| {
+            let value = rest.strip_prefix(": ")?.trim_ascii_start();
+            value.starts_with(['"', '<']).then_some((key, Cursor::new(value)))
+        })?;
+        key.bytes().take_while(|byte| *byte != b'.').all(|byte| !matches!(byte, b' ' | b'"')).then_some(())?;
+        let printed = |cursor: &mut Cursor<'a>| {
+            cursor
+                .quoted()
+                .or_else(|| ["<computed>", "<sensitive>"].into_iter().find(|word| cursor.eat(word)))
+        };
+        let first = printed(&mut cursor)?;
+        let (old, new) = if cursor.eat("=>") { (Some(first), printed(&mut cursor)?) } else { (None, first) };
+        let note = cursor.rest.trim_ascii();
+        (note.is_empty() || note.starts_with('(')).then_some(Self { key, old, new, note })
+    }
 
-fn value(cursor: &mut Cursor, secret: usize) -> Option<Value> {
-    if cursor.eat("<computed>") || cursor.eat("\"<computed>\"") {
-        Some(Value::dynamic())
-    } else if cursor.eat("<sensitive>") || cursor.eat("\"<sensitive>\"") {
-        Some(stand_in(secret))
-    } else {
-        cursor.string().map(Value::string)
+    fn entry(&self) -> Entry {
+        let value = |printed: &str, secret: usize| match printed.trim_matches('"') {
+            "<computed>" => Value::dynamic(),
+            "<sensitive>" => stand_in(secret),
+            _ => Value::string(Cursor::new(printed).string().unwrap_or_else(|| printed.into())),
+        };
+        let forces_replacement = self.note.contains(FORCES);
+        let is_changed = forces_replacement || self.note.contains("attribute changed");
+        Entry {
+            old: value(self.old.unwrap_or("\"\""), 1),
+            new: value(self.new, 1 + usize::from(is_changed)),
+            forces_replacement,
+        }
     }
 }
 
-fn change(address: &str, action: ChangeAction, entries: Vec<(&str, Entry)>) -> Change<'static> {
+fn values(body: &str, action: ChangeAction) -> Values {
     let (mut keys, mut replace_paths) = (Node::default(), vec![]);
-    for (key, entry) in entries {
+    for line in scan::lines(body).filter_map(Line::of) {
+        let (key, entry) = (line.key, line.entry());
         // Each replacement is said of `id` as well.
         if entry.forces_replacement && key != "id" {
             let steps = key.split('.').filter(|step| !matches!(*step, "#" | "%"));
@@ -119,10 +167,10 @@ fn change(address: &str, action: ChangeAction, entries: Vec<(&str, Entry)>) -> C
         keys.insert(key, entry);
     }
     let (before, after) = keys.object();
-    let values = match action {
+    let (before, after) = match action {
         ChangeAction::Create | ChangeAction::Read => (Value::NULL, after),
         ChangeAction::Delete => (before, Value::NULL),
         _ => (before, after),
     };
-    Change { replace_paths, ..Change::new(address, action, values) }
+    Values { before, after, replace_paths, is_cut: false }
 }

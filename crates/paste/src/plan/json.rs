@@ -5,6 +5,8 @@ mod configuration;
 mod find;
 mod values;
 
+use std::collections::BTreeMap;
+
 use planscope_scenario::report::ChangeAction;
 use planscope_value::{Path, Step, Value};
 use serde::Deserialize;
@@ -14,10 +16,9 @@ use serde_json::{Value as Json, json};
 pub use find::{may_hold_secrets, split, whole};
 pub use values::decoded;
 
-use super::{Change, Form, Plan};
+use super::{Change, Form, Plan, Values};
 use crate::schemas::Schemas;
 use crate::secrets::Secrets;
-use std::collections::BTreeMap;
 use values::RawChange;
 
 #[derive(Default, Deserialize)]
@@ -98,18 +99,17 @@ impl Resource<'_> {
         };
         let values = move || {
             let [before, after, unknown] = self.concealed(secrets, schemas, false);
-            (decoded(&before, &Json::Null), decoded(&after, &unknown))
+            let paths = self.change.replace_paths.iter();
+            Values {
+                before: decoded(&before, &Json::Null),
+                after: decoded(&after, &unknown),
+                replace_paths: paths.map(|path| Path(path.iter().map(step).collect())).collect(),
+                is_cut: false,
+            }
         };
         let change = Change {
-            values: Box::new(values),
             is_plainly_real: self.change.is_plainly_real(),
-            replace_paths: self
-                .change
-                .replace_paths
-                .iter()
-                .map(|path| Path(path.iter().map(step).collect()))
-                .collect(),
-            ..Change::new(&(self.address.clone() + &deposed), self.action(), (Value::NULL, Value::NULL))
+            ..Change::new((self.address.clone() + &deposed).into(), self.action(), values)
         };
         change.explained(
             self.action_reason.as_deref(),

@@ -6,7 +6,8 @@ use planscope_scenario::report::{ChangeAction, Counts};
 use planscope_value::Value;
 use serde_json::Value as Json;
 
-use super::{Change, Form, Plan};
+use super::{Change, Form, Plan, Values};
+use crate::scan;
 
 const START: &str = "{\"@level\"";
 
@@ -17,9 +18,9 @@ pub struct Stream {
 }
 
 pub fn read(text: &str) -> Option<Stream> {
-    text.contains(START).then_some(())?;
+    scan::contains(text, START).then_some(())?;
     let (mut plan, mut log) = (Plan { form: Form::Stream, ..Plan::default() }, String::new());
-    let (mut pieces, mut outputs) = (text.split(START), vec![]);
+    let (mut pieces, mut outputs) = (scan::split(text, START), vec![]);
     log.extend(pieces.next());
     for piece in pieces {
         // JSON has no line breaks of its own, so any are a terminal's.
@@ -88,7 +89,9 @@ fn change(change: &Json) -> Change<'static> {
         _ => ChangeAction::Update,
     };
     let address = change["resource"]["addr"].as_str().unwrap_or_default();
-    Change::new(address, action, (Value::NULL, Value::NULL)).explained(
+    let bare = Change::new(address.to_owned().into(), action, || Values::NONE);
+    // With no values, there is nothing to compare.
+    Change { is_plainly_real: true, ..bare }.explained(
         change["reason"].as_str(),
         change["previous_resource"]["addr"].as_str(),
         !change["importing"].is_null(),

@@ -2,73 +2,45 @@
 
 mod blocks;
 mod body;
+mod extent;
+mod heredoc;
+mod lines;
 mod values;
 
 use planscope_scenario::report::{ChangeAction, Counts};
-use planscope_value::{Path, Step};
 
-use super::{Change, NO_ADDRESS, Plan, stated_counts, symbol};
-use crate::cursor::Cursor;
+use super::{Change, NO_ADDRESS, Plan, Printed, Values, stated_counts, symbol};
+use crate::scan::{self, Lines};
+use body::Reader;
+use extent::Extent;
+use lines::{OUTPUTS, Opening, heading};
 
-/// What follows the address in a heading.
-const VERBS: [&str; 7] = [
-    " will be ",
-    " must be ",
-    " is tainted, so ",
-    " has moved to ",
-    " has changed",
-    " has been ",
-    " will no longer ",
-];
-
-struct Reader<'a> {
-    lines: Vec<&'a str>,
-    next: usize,
-    /// Down to the value that is being read.
-    path: Vec<Step>,
-    depth: usize,
-    replace_paths: Vec<Path>,
-    /// Some line of the current resource could not be read, or is missing.
-    is_cut: bool,
-    is_in_json: bool,
-    /// Numbers the stand-ins of what the text does not show.
-    unseen: usize,
-}
-
-pub fn plans(text: &str) -> Vec<Plan<'static>> {
-    let lines = text.lines().collect();
-    let mut reader = Reader {
-        lines,
-        next: 0,
-        path: vec![],
-        depth: 0,
-        replace_paths: vec![],
-        is_cut: false,
-        is_in_json: false,
-        unseen: 0,
-    };
-    let mut plans = vec![Plan::default()];
-    while let Some(line) = reader.peek() {
+pub fn plans(text: &str) -> Printed<'_> {
+    let (mut plans, mut rest, mut lines) = (vec![Plan::default()], String::new(), scan::lines(text));
+    while let (start, Some(line)) = (lines, lines.peek()) {
         let counts = stated_counts(line);
-        let starts_plan = counts.is_some() || heading(line).is_some() || opening(line).is_some();
-        if starts_plan && plans.last().is_some_and(|plan| plan.stated.is_some()) {
+        let starts_plan = || counts.is_some() || heading(line).is_some() || Opening::of(line).is_some();
+        if plans.last().is_some_and(|plan| plan.stated.is_some()) && starts_plan() {
             plans.push(Plan::default());
         }
         let Some(plan) = plans.last_mut() else { break };
         if counts.is_some() {
             plan.stated = counts;
-            reader.next += 1;
-        } else if line.trim() == "Changes to Outputs:" {
-            reader.next += 1;
-            plan.outputs = Some(reader.loose_entries());
+            lines.next();
+        } else if line.trim_ascii() == OUTPUTS {
+            lines.next();
+            let Values { before, after, .. } = Reader::loose_entries(&mut lines);
+            plan.outputs = Some((before, after));
             if plan.changes.is_empty() {
                 plan.stated.get_or_insert(Counts::default());
             }
-        } else if let Some(change) = reader.resource().or_else(|| reader.orphan()) {
+        } else if let Some(change) = resource(&mut lines, &mut rest).or_else(|| orphan(&mut lines, &mut rest))
+        {
             if change.is_drift() { &mut plan.drift } else { &mut plan.changes }.push(change);
-        } else {
+        } else if lines.peek() == Some(line) {
             plan.errored |= line.contains("but then encountered a problem");
-            reader.next += 1;
+            lines.next();
+            rest.push_str(lines.since(start));
         }
     }
     // A last line with nothing above it may end a plan of the older form.
@@ -76,103 +48,68 @@ pub fn plans(text: &str) -> Vec<Plan<'static>> {
     plans.retain(|plan| {
         !plan.changes.is_empty() || !plan.drift.is_empty() || plan.outputs.is_some() || says_nothing(plan)
     });
-    plans
+    Printed { plans, rest }
 }
 
-/// The address and the headline in `# a.b will be created`.
-fn heading(line: &str) -> Option<(&str, &str)> {
-    let words = line.trim_ascii().trim_start_matches('`').strip_prefix("# ")?;
-    // A key may hold any words.
-    let keyed = words.rfind("\"]").filter(|_| !words.contains(" has moved to ")).unwrap_or(0);
-    let at = keyed + VERBS.iter().filter_map(|verb| words[keyed..].find(verb)).min()?;
-    let first_word = words.split([' ', '[']).next()?;
-    (first_word.contains('.') && !first_word.ends_with('.')).then(|| (&words[..at], &words[at + 1..]))
-}
-
-/// The action and the address in `~ resource "a" "b" {`, and whether the body is empty.
-fn opening(line: &str) -> Option<(ChangeAction, String, bool)> {
-    let (action, rest) = symbol(line);
-    let (mode, labels) =
-        rest.split_once(' ').filter(|(mode, _)| matches!(*mode, "resource" | "data" | "ephemeral"))?;
-    let mut cursor = Cursor::new(labels);
-    let address = format!("{}.{}", cursor.string()?, cursor.string()?);
-    let address = if mode == "resource" { address } else { format!("{mode}.{address}") };
-    cursor.eat("{").then(|| (action, address, cursor.sees("}")))
-}
-
-impl<'a> Reader<'a> {
-    fn peek(&mut self) -> Option<&'a str> {
-        while self.lines.get(self.next)?.trim_ascii().is_empty() {
-            self.next += 1;
+fn resource<'a>(lines: &mut Lines<'a>, rest: &mut String) -> Option<Change<'a>> {
+    let heading = heading(lines.peek()?);
+    let mut reasons = vec![];
+    if heading.is_some() {
+        lines.next();
+        let note =
+            |line: &'a str| line.trim_ascii().strip_prefix("# ").filter(|_| self::heading(line).is_none());
+        while let Some(note) = lines.peek().and_then(note) {
+            reasons.push(note.trim_start_matches('(').trim_end_matches(')').to_owned());
+            lines.next();
         }
-        Some(self.lines[self.next])
     }
+    // Without a symbol it is part of a configuration, unless only the state changes.
+    let stays = heading.is_some_and(|(_, headline)| {
+        ["moved to", "imported", "no longer"].iter().any(|words| headline.contains(words))
+    });
+    let opening = lines.peek().and_then(Opening::of);
+    let opening = opening.filter(|opening| stays || opening.action != ChangeAction::NoOp);
+    let (address, action) = match (heading, &opening) {
+        (Some((address, _)), Some(opening)) => (address.into(), opening.action),
+        (Some((address, headline)), None) => (address.into(), action_of(headline)),
+        (None, opening) => opening.as_ref().map(|opening| (opening.address().into(), opening.action))?,
+    };
+    let extent = opening.map_or(Extent { is_cut: true, ..Extent::default() }, |opening| {
+        lines.next();
+        if opening.has_body { Extent::take(lines) } else { Extent::default() }
+    });
+    // Where a resource that is cut off really ends is anyone's guess.
+    rest.push_str(if extent.is_cut { extent.body } else { "" });
+    let body = extent.body;
+    let mut change = Change::new(address, action, move || Reader::resource(body, action));
+    change.headline = heading.map_or(change.headline, |(_, headline)| headline);
+    if let Some(target) = change.headline.strip_prefix("has moved to ") {
+        reasons.push(format!("moved from {}", std::mem::replace(&mut change.address, target.into())));
+        change.headline = "has moved";
+    }
+    Some(Change { reasons, is_cut: extent.is_cut, is_plainly_real: extent.balance.is_upset(), ..change })
+}
 
-    fn resource(&mut self) -> Option<Change<'static>> {
-        let heading = heading(self.peek()?);
-        let mut reasons = vec![];
-        if heading.is_some() {
-            self.next += 1;
-            while let Some(note) = self
-                .peek()
-                .filter(|line| self::heading(line).is_none())
-                .and_then(|line| line.trim().strip_prefix("# "))
-            {
-                reasons.push(note.trim_start_matches('(').trim_end_matches(')').to_owned());
-                self.next += 1;
-            }
-        }
-        // With neither a heading nor a symbol, it is part of a configuration.
-        let opening = self
-            .peek()
-            .and_then(opening)
-            .filter(|(action, ..)| heading.is_some() || *action != ChangeAction::NoOp);
-        let mut change = match (&opening, heading) {
-            (Some((action, address, is_empty)), _) => {
-                self.next += 1;
-                self.is_cut = false;
-                let sides = if *is_empty { values::Sides::default() } else { self.block(*action) };
-                Change::new(address, *action, sides.under(*action).into_values())
-            }
-            (None, Some((address, headline))) => {
-                self.is_cut = true;
-                Change::new(address, action_of(headline), values::Sides::default().into_values())
-            }
-            (None, None) => return None,
+/// The lines of a resource whose start is missing. If they turn out to be none, they go to the `rest`.
+fn orphan<'a>(lines: &mut Lines<'a>, rest: &mut String) -> Option<Change<'a>> {
+    let (action, words) = symbol(lines.peek()?);
+    (action != ChangeAction::NoOp && body::starts_entry(words)).then_some(())?;
+    let start = *lines;
+    let values = Reader::loose_entries(lines);
+    let text = lines.since(start);
+    if [" -> ", "(known after apply)", " hidden)"].iter().any(|sign| text.contains(sign)) {
+        let action = if values.replace_paths.is_empty() {
+            ChangeAction::Update
+        } else {
+            ChangeAction::DeleteThenCreate
         };
-        if let Some((address, headline)) = heading {
-            (change.address, change.headline) = (address.to_owned(), headline.to_owned());
-        }
-        if let Some(target) = change.headline.strip_prefix("has moved to ").map(str::to_owned) {
-            reasons.push(format!("moved from {}", std::mem::replace(&mut change.address, target)));
-            "has moved".clone_into(&mut change.headline);
-        }
-        Some(Change {
-            reasons,
-            replace_paths: std::mem::take(&mut self.replace_paths),
-            is_cut: self.is_cut,
-            ..change
-        })
-    }
-
-    /// The lines of a resource whose start is missing.
-    fn orphan(&mut self) -> Option<Change<'static>> {
-        let (action, rest) = symbol(self.peek()?);
-        (action != ChangeAction::NoOp && body::starts_entry(rest)).then_some(())?;
-        let start = self.next;
-        let values = self.loose_entries();
-        let signs = [" -> ", "(known after apply)", " hidden)"];
-        let is_plan =
-            self.lines[start..self.next].iter().any(|line| signs.iter().any(|sign| line.contains(sign)));
-        let replace_paths = std::mem::take(&mut self.replace_paths);
-        // The caller steps over one line if this is no plan.
-        self.next -= usize::from(!is_plan && self.next > start);
-        is_plan.then(|| Change {
-            replace_paths,
+        return Some(Change {
             is_cut: true,
-            ..Change::new(NO_ADDRESS, ChangeAction::Update, values)
-        })
+            ..Change::new(NO_ADDRESS.into(), action, move || values.clone())
+        });
     }
+    rest.push_str(text);
+    None
 }
 
 fn action_of(headline: &str) -> ChangeAction {

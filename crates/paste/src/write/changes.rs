@@ -4,6 +4,9 @@ use planscope_scenario::report::ChangeAction::{self, Create, Delete, NoOp};
 use planscope_scenario::report::{ChangeNode, NodeKind, ResourceDiff, Shown, ShownKind};
 
 use crate::cursor::shortened;
+use crate::plan::UNPRINTED;
+use crate::plan::listing::ONLY_NOISE;
+use crate::plan::tree::forces_replacement;
 
 const MOST_LINES: usize = 60;
 const LONGEST_VALUE: usize = 120;
@@ -31,8 +34,8 @@ pub fn symbol(action: ChangeAction) -> &'static str {
 
 /// What follows the address.
 pub fn heading(diff: &ResourceDiff) -> String {
-    let remark = if diff.is_noise() { Some("only noise") } else { diff.reason.as_deref() };
-    format!("{}{}", diff.headline, remark.map(|remark| format!(" ({remark})")).unwrap_or_default())
+    let remark = if diff.is_noise() { Some(ONLY_NOISE) } else { diff.reason.as_deref() };
+    remark.map_or_else(|| diff.headline.clone(), |remark| format!("{} ({remark})", diff.headline))
 }
 
 pub fn of_resource(diff: &ResourceDiff) -> Vec<Line> {
@@ -49,7 +52,7 @@ pub fn of_resource(diff: &ResourceDiff) -> Vec<Line> {
         .iter()
         .filter(|node| node.action != NoOp && !(is_replaced && node.is_noise))
         .partition(is_recomputed);
-    rest.sort_by_key(|node| !forces(node));
+    rest.sort_by_key(|node| !forces_replacement(node));
     let mut lines = of_nodes(rest);
     if !recomputed.is_empty() {
         let names: Vec<_> = recomputed.iter().map(|node| node.name.clone()).collect();
@@ -68,19 +71,14 @@ pub fn of_nodes<'a>(nodes: impl IntoIterator<Item = &'a ChangeNode>) -> Vec<Line
         write(&mut lines, 0, &node.name, node);
     }
     if lines.len() > MOST_LINES {
-        let text = format!("and {} more lines", lines.len() - MOST_LINES);
         lines.truncate(MOST_LINES);
-        lines.push(Line { action: NoOp, indent: 0, text });
+        lines.push(Line { action: NoOp, indent: 0, text: "and more".to_owned() });
     }
     lines
 }
 
-fn forces(node: &ChangeNode) -> bool {
-    node.forces_replacement || node.children.iter().any(forces)
-}
-
 fn write(lines: &mut Vec<Line>, indent: usize, path: &str, node: &ChangeNode) {
-    if node.action == NoOp {
+    if node.action == NoOp || lines.len() > MOST_LINES {
         return;
     }
     let mut add = |action, text: String| {
@@ -212,6 +210,7 @@ fn inline(node: &ChangeNode) -> String {
     for child in node.children.iter().take(LONGEST_VALUE) {
         match (child.name.as_str(), inline(child)) {
             ("", value) => parts.push(value),
+            (UNPRINTED, value) => parts.extend((!is_empty(&value)).then_some(value)),
             (name, value) => parts.extend((!is_empty(&value)).then(|| format!("{name} = {value}"))),
         }
     }

@@ -48,7 +48,7 @@ fn failure(failure: &Failure) -> Vec<String> {
 fn plan(plan: &PastedPlan) -> Vec<String> {
     let label = if plan.label.is_empty() { String::new() } else { format!("`{}`: ", plan.label) };
     let mut blocks = vec![format!("### {}", prose(&(label + &plan.summary)))];
-    blocks.extend(plan.notes.iter().map(|note| format!("> {}", prose(note))));
+    blocks.extend(super::notes(plan).iter().map(|note| format!("> {}", prose(note))));
     if !plan.step.changes.is_empty() {
         blocks.push(resources(&plan.step.changes));
     }

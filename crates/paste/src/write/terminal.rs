@@ -58,7 +58,7 @@ fn write_plan(page: &mut Page, plan: &PastedPlan) {
         page.paint(Ink::BoldCyan, &format!("[{}] ", plan.label));
     }
     page.paint(Ink::Bold, &plan.summary).push("\n");
-    for note in &plan.notes {
+    for note in &super::notes(plan) {
         page.prose("", note);
     }
     write_resources(page, &plan.step.changes);
@@ -78,7 +78,7 @@ fn write_resources(page: &mut Page, diffs: &[ResourceDiff]) {
         let lines = changes::of_resource(diff);
         page.push(if needs_gap || !lines.is_empty() { "\n" } else { "" });
         page.paint(ink(diff.action), changes::symbol(diff.action)).push(" ").paint(Ink::Bold, &diff.address);
-        page.push(&format!(" {}\n", changes::heading(diff)));
+        page.push(" ").push(&changes::heading(diff)).push("\n");
         write_lines(page, &lines);
         needs_gap = !lines.is_empty();
     }

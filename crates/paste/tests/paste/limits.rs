@@ -61,9 +61,39 @@ fn noise_is_told_from_real_changes_past_the_trees_that_are_shown() {
         serde_json::json!({ "address": format!("a_b.c[{index}]"), "change": { "actions": ["update"], "before": items(Some("")), "after": items(note) } })
     };
     let changes: Vec<_> = (0..1500).map(|index| change(index, (index % 10 > 0).then_some("new"))).collect();
-    let plan = serde_json::json!({ "resource_changes": changes }).to_string();
-    check(
-        &plan,
-        &["1350 to update. Noise only: 150 updates", "Past the first 1000", "a_b.c[1499] will be updated"],
-    );
+    let json = serde_json::json!({ "resource_changes": changes }).to_string();
+    let block = |symbol: char, note: &str| {
+        format!("{symbol} item {{\n{symbol} name = \"x\"\n{symbol} note = {note}\n}}\n")
+    };
+    let printed = (0..1500).flat_map(|index| {
+        let (old, new) =
+            (block('-', "\"\" -> null"), block('+', if index % 10 > 0 { "\"new\"" } else { "null" }));
+        [PLAN.replace("c will", &format!("c[{index}] will")), old, new, "}\n".into()]
+    });
+    for plan in [json, printed.collect()] {
+        check(
+            &plan,
+            &[
+                "1350 to update. Noise only: 150 updates",
+                "Past the first 1000",
+                "a_b.c[1499] will be updated",
+            ],
+        );
+    }
+}
+
+#[test]
+fn the_page_gets_every_resource_and_asks_for_a_tree() {
+    let update =
+        |index: usize, lines: &str| PLAN.replace("c will", &format!("c[{index}] will")) + lines + "}\n";
+    let many: String = (0..20_000).flat_map(|key| [format!("~ a{key} = 1 -> 2"), "\n".into()]).collect();
+    let plan: String =
+        (0..3000).map(|index| update(index, if index == 0 { &many } else { "~ size = 1 -> 2\n" })).collect();
+    let changes = planscope_paste::read(&plan, &packs).explanation.unwrap().plans.remove(0).step.changes;
+    assert_eq!(changes.len(), 3000);
+    assert_eq!([0, 1, 2999].map(|index| changes[index].attributes.is_some()), [false, true, false]);
+    let tree = |address| planscope_paste::change(&plan, &packs, 0, false, address);
+    assert_eq!(tree("a_b.c[2999]").ok(), changes[1].attributes);
+    assert_eq!(tree("a_b.c[0]").unwrap().last().unwrap().name, "and 19500 more, too many to show");
+    assert!(tree("a_b.d").is_err());
 }

@@ -8,7 +8,6 @@ mod secrets;
 
 use std::rc::Rc;
 
-use planscope_paste::Detail;
 use planscope_provider::pack::Pack;
 use planscope_provider::pack::catalogue::Listing;
 use planscope_render::Page;
@@ -28,11 +27,11 @@ fn packs(listing: Listing) -> Option<Rc<Pack>> {
 
 #[track_caller]
 fn explain(paste: &str) -> Explanation {
-    planscope_paste::explain(paste, &packs, Detail::TEXT).unwrap()
+    planscope_paste::explain(paste, &packs).unwrap()
 }
 
 fn text(paste: &str) -> String {
-    planscope_paste::explain(paste, &packs, Detail::TEXT).map_or_else(
+    planscope_paste::explain(paste, &packs).map_or_else(
         |problem| problem,
         |explanation| {
             let mut page = Page::default();

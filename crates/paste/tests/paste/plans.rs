@@ -48,7 +48,7 @@ fn recorded_plans() {
 #[test]
 fn a_pack_changes_nothing_where_the_text_says_enough() {
     for name in ["origins-plan.txt", "origins-plan.json", "acl-plan.txt"] {
-        let without = planscope_paste::explain(&recorded(name), &|_| None, Detail::TEXT).unwrap();
+        let without = planscope_paste::explain(&recorded(name), &|_| None).unwrap();
         assert_eq!(planscope_paste::markdown(&without), planscope_paste::markdown(&explain(&recorded(name))));
     }
 }
@@ -175,6 +175,61 @@ fn reads_the_forms_of_each_era() {
         &["tags[\"a.b:c\"] = \"x\"", "pin = (sensitive value)"],
     );
     check("~ shop_cart.a\n    item.#: \"2\" => \"1\"\n    item.12345.name: \"x\" => \"x\"\n", &["- item"]);
+}
+
+#[test]
+fn a_replacement_is_told_even_from_a_scrap() {
+    for scrap in [
+        "It says:\n```  ~ zone = \"n\" -> \"s\" # forces replacement ```\nWhy?",
+        "...\n    zone: \"n\" => \"s\" (forces new resource)\n",
+    ] {
+        check(scrap, &["1 to replace", "zone = \"n\" -> \"s\" # forces replacement", "address"]);
+    }
+}
+
+#[test]
+fn a_replacement_without_a_mark_says_so() {
+    let modern = "# shop_cart.a must be replaced\n-/+ resource \"shop_cart\" \"a\" {\n~ zone = 1 -> 2\n}\n";
+    let flat = "-/+ shop_cart.a\n    id: \"1\" => <computed> (forces new resource)\n";
+    for paste in [modern, flat] {
+        check(paste, &["does not mark what forces it"]);
+    }
+    check(&modern.replace("-> 2", "-> 2 # forces replacement"), &["!does not mark"]);
+}
+
+#[test]
+fn an_old_apply_stands_in_for_its_plan() {
+    let entry = "  size: \"1\" => \"2\"\n";
+    let apply = format!("shop_cart.a: Modifying... (ID: 7)\n{entry}shop_cart.a: Modifications complete\n");
+    check(
+        &format!("resource \"shop_cart\" \"a\" {{}}\n{apply}"),
+        &["size = \"1\" -> \"2\"", "Terraform 0.11.14"],
+    );
+    let plan = format!("~ shop_cart.a\n{entry}\nPlan: 0 to add, 1 to change, 0 to destroy.\n");
+    assert_eq!(text(&format!("{plan}{apply}")), text(&plan));
+}
+
+#[test]
+fn an_element_that_only_a_count_tells_of_is_nobody_s_twin() {
+    let plan = "~ shop_cart.a\n    item.#: \"1\" => \"2\"\n    item.1111.name: \"x\" => \"\"\n    \
+                item.2222.name: \"\" => \"x\"\n    item.2222.size: \"\" => \"3\"\n    item.33";
+    check(plan, &["1 changed: `size`; 1 added", "only part of the change"]);
+}
+
+#[test]
+fn a_heading_ends_where_its_line_break_was_lost() {
+    let joined = updated("      ~ a = 1 -> 2").replacen('\n', "", 3);
+    check(&joined, &["shop_cart.a will be updated in-place", "missing", "!resource"]);
+}
+
+#[test]
+fn what_a_value_holds_is_neither_an_error_nor_a_configuration() {
+    let plan = updated(
+        "      ~ text = <<-EOT\n            Error: none\n            variable \"a\" {\n          + }\n        EOT",
+    );
+    let explanation = explain(&plan);
+    assert_eq!((explanation.other_errors.len(), explanation.bug_report), (0, None));
+    assert_eq!(explanation.plans[0].notes, [""; 0]);
 }
 
 #[test]

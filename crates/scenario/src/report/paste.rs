@@ -8,7 +8,7 @@ use super::{Comparison, Step, Symptom};
 use crate::{Scenario, Terraform, Version};
 
 /// What to make of a paste.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum PasteProduct {
     Explanation,
@@ -17,6 +17,8 @@ pub enum PasteProduct {
     Json,
     /// A configuration and a state that give the plan in pasted plan JSON.
     Scenario,
+    /// The attributes that an explanation left out: the [`PastedPlan::position`], whether it is drift, and the address.
+    Change(usize, bool, String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -106,6 +108,8 @@ impl Likelihood {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PastedPlan {
+    /// Among the plans in the paste, of which repeats are left out.
+    pub position: usize,
     /// The unit or folder that a log names, if any.
     pub label: String,
     pub verdict: PlanVerdict,

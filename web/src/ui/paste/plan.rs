@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
-use planscope_scenario::report::{PastedPlan, PlanVerdict, ResourceDiff};
+use planscope_scenario::report::{PasteProduct, PastedPlan, PlanVerdict, ResourceDiff, Response};
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use crate::same::Same;
 use crate::state::{Page, Pasted};
+use crate::ui::answer::no_answer;
 use crate::ui::parts::{flag, hint, icon, prose, span};
 use crate::ui::results::{Folds, Tree, card, sign, use_folds, view_switch};
 use crate::ui::visible::Visible;
@@ -34,7 +36,7 @@ impl Props {
 
 #[component]
 pub fn Plan(props: &Props) -> Html {
-    let folds = use_folds();
+    let (folds, redraw) = (use_folds(), use_force_update());
     let Some(plan) = props.plan() else { return Html::default() };
     let tone = match plan.verdict {
         PlanVerdict::NoChanges | PlanVerdict::OnlyNoise => "ok",
@@ -52,7 +54,7 @@ pub fn Plan(props: &Props) -> Html {
             { card(tone, title.trim_end_matches('.'), plan.notes.iter().map(|note| hint(note)).collect()) }
             if !plan.step.changes.is_empty() {
                 <div class="heading"><h3>{ "Planned" }</h3>{ view_switch(&props.page, props.as_terraform) }</div>
-                { resources(props, &folds, false) }
+                { resources(props, &folds, &redraw, false) }
             }
             if !plan.step.outputs.is_empty() {
                 <h3 class="heading">{ "Outputs" }</h3>
@@ -60,25 +62,69 @@ pub fn Plan(props: &Props) -> Html {
             }
             if !plan.step.drift.is_empty() {
                 <h3 class="heading">{ "Changed outside Terraform" }</h3>
-                { resources(props, &folds, true) }
+                { resources(props, &folds, &redraw, true) }
             }
         </>
     }
 }
 
-fn resources(props: &Props, folds: &Folds, is_drift: bool) -> Html {
-    let (length, props, folds) = (props.listed(is_drift).len(), props.clone(), folds.clone());
+fn resources(props: &Props, folds: &Folds, redraw: &UseForceUpdateHandle, is_drift: bool) -> Html {
+    let (length, props, folds, redraw) =
+        (props.listed(is_drift).len(), props.clone(), folds.clone(), redraw.clone());
     let draw = move |positions: Range<usize>| {
         let tree = Tree { run: None, as_terraform: props.as_terraform, folds: &folds };
-        let listed = props.listed(is_drift).iter().enumerate().take(positions.end).skip(positions.start);
-        listed
-            .map(|(position, change)| resource(&tree, change, is_drift, position < MAX_OPEN && !is_drift))
-            .collect::<Html>()
+        let row = |position: usize| {
+            let change = &props.listed(is_drift)[position];
+            let attributes = |key: &str| {
+                if let Some(nodes) = &change.attributes {
+                    return tree.draw(nodes, key);
+                }
+                let plan = props.plan().map_or(0, |plan| plan.position);
+                asked(
+                    &props,
+                    PasteProduct::Change(plan, is_drift, change.address.clone()),
+                    &redraw,
+                    &tree,
+                    key,
+                )
+            };
+            resource(&tree, change, is_drift, position < MAX_OPEN && !is_drift, &attributes)
+        };
+        positions.map(row).collect::<Html>()
     };
     html! { <Visible class="resources" {length} draw={Callback::from(draw)} /> }
 }
 
-fn resource(tree: &Tree, change: &ResourceDiff, is_drift: bool, is_early: bool) -> Html {
+/// A tree that the explanation left out. It is asked for when it is first drawn.
+fn asked(
+    props: &Props,
+    question: PasteProduct,
+    redraw: &UseForceUpdateHandle,
+    tree: &Tree,
+    key: &str,
+) -> Html {
+    let mut answers = props.read.answers.borrow_mut();
+    match answers.iter().find(|(asked, _)| *asked == question) {
+        Some((_, Some(Response::Change(nodes)))) => return tree.draw(nodes, key),
+        Some((_, answer)) => return no_answer(answer.as_ref()),
+        None => answers.push((question.clone(), None)),
+    }
+    let (place, props, redraw) = (answers.len() - 1, props.clone(), redraw.clone());
+    spawn_local(async move {
+        let answer = props.page.engine.ask_about_paste(&props.read.text, question).await;
+        props.read.answers.borrow_mut()[place].1 = answer;
+        redraw.force_update();
+    });
+    no_answer(None)
+}
+
+fn resource(
+    tree: &Tree,
+    change: &ResourceDiff,
+    is_drift: bool,
+    is_early: bool,
+    attributes: &dyn Fn(&str) -> Html,
+) -> Html {
     let key = format!("{is_drift} {}", change.address);
     let is_open = tree.folds.is_open(&key, is_early && change.has_both_sides());
     html! {
@@ -94,7 +140,7 @@ fn resource(tree: &Tree, change: &ResourceDiff, is_drift: bool, is_early: bool) 
                 </button>
             </div>
             if let Some(reason) = &change.reason { <p class="reason">{ prose(reason) }</p> }
-            if let Some(nodes) = change.attributes.as_ref().filter(|_| is_open) { { tree.draw(nodes, &key) } }
+            if is_open { { attributes(&key) } }
         </div>
     }
 }

@@ -5,6 +5,7 @@ use serde_json::Deserializer;
 
 use super::{Document, Resource};
 use crate::cursor::Cursor;
+use crate::scan;
 
 const FIRST_KEY: &str = "\"format_version\"";
 const CHANGE_KEYS: [&str; 2] = ["\"after_unknown\"", "\"resource_changes\""];
@@ -43,9 +44,14 @@ fn leading<'a, T: Deserialize<'a>>(text: &'a str) -> (Option<T>, usize) {
 }
 
 /// Parts a log into the plans in it, each as whole JSON, and the rest. A state in JSON is dropped.
-pub fn split(mut log: &str) -> (Vec<String>, String) {
+pub fn split(log: String) -> (Vec<String>, String) {
+    let has_json = CHANGE_KEYS.iter().chain([&FIRST_KEY]).any(|key| scan::contains(&log, key));
+    if has_json { parted(&log) } else { (vec![], log) }
+}
+
+fn parted(mut log: &str) -> (Vec<String>, String) {
     let (mut plans, mut rest) = (vec![], String::new());
-    while let Some(start) = log.find(FIRST_KEY).and_then(|key| log[..key].rfind('{')) {
+    while let Some(start) = scan::find(log, FIRST_KEY).and_then(|key| log[..key].rfind('{')) {
         // The state inside a plan starts with the same key.
         if CHANGE_KEYS.iter().any(|key| log[..start].contains(key)) {
             break;
@@ -58,7 +64,7 @@ pub fn split(mut log: &str) -> (Vec<String>, String) {
         plans.extend(document.is_plan().then(|| log[..length].to_owned()));
         log = &log[length..];
     }
-    let Some(first) = CHANGE_KEYS.iter().filter_map(|key| log.find(key)).min() else {
+    let Some(first) = CHANGE_KEYS.iter().filter_map(|key| scan::find(log, key)).min() else {
         return (plans, rest + log);
     };
     let errors_end =

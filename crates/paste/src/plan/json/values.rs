@@ -1,15 +1,15 @@
 //! The values of one change.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::BuildHasher;
 
 use planscope_provider::schema::Block;
 use planscope_value::{EcoString, Marks, Value};
-use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
 
+use crate::cursor::Cursor;
+use crate::plan::balance::Balance;
 use crate::secrets::{Secrets, is_stand_in};
 
 /// Shown even when they do not change, as Terraform does, since they tell which object this is.
@@ -53,24 +53,19 @@ fn mask(raw: Option<&RawValue>) -> Json {
         .map_or(Json::Null, |raw| serde_json::from_str(raw.get()).unwrap_or(Json::Bool(true)))
 }
 
-/// The same for two texts of JSON whose strings and numbers are the same but for blanks and order.
-fn digest(json: &str) -> u64 {
-    let (mut sum, mut rest) = (0_u64, json.as_bytes());
-    while let Some(start) = rest.iter().position(|byte| matches!(byte, b'"' | b'1'..=b'9' | b't')) {
-        let mut end = start + 1;
-        if rest[start] == b'"' {
-            while let Some(byte) = rest.get(end).filter(|byte| **byte != b'"') {
-                end += 1 + usize::from(*byte == b'\\');
+/// The strings, numbers and other words in a text of JSON, but for the keys.
+fn scalars(json: Option<&RawValue>) -> impl Iterator<Item = &str> {
+    let mut cursor = Cursor::new(json.map_or("", RawValue::get));
+    let is_between = |c: char| matches!(c, '{' | '}' | '[' | ']' | ',' | ':') || c.is_ascii_whitespace();
+    std::iter::from_fn(move || {
+        loop {
+            cursor.take_while(is_between);
+            let word = cursor.quoted().unwrap_or_else(|| cursor.take_while(|c| !is_between(c)));
+            if !cursor.sees(":") {
+                return (!word.is_empty()).then_some(word);
             }
-            end += 1;
         }
-        let (token, after) = rest.split_at(end.min(rest.len()));
-        if &token[start..] != b"\"\"" && !after.trim_ascii_start().starts_with(b":") {
-            sum = sum.wrapping_add(FxBuildHasher.hash_one(&token[start..]));
-        }
-        rest = after;
-    }
-    sum
+    })
 }
 
 impl RawChange<'_> {
@@ -80,8 +75,10 @@ impl RawChange<'_> {
 
     /// Whether something is unknown, or the two sides hold other values, wherever they stand.
     pub fn is_plainly_real(&self) -> bool {
-        let [before, after] = [self.before, self.after].map(|raw| raw.map(|raw| digest(raw.get())));
-        before != after || self.after_unknown.is_some_and(|mask| mask.get().contains(":true"))
+        let mut balance = Balance::default();
+        scalars(self.before).for_each(|value| balance.remove(value));
+        scalars(self.after).for_each(|value| balance.add(value));
+        balance.is_upset() || self.after_unknown.is_some_and(|mask| mask.get().contains(":true"))
     }
 
     pub fn learn_secrets(&self, secrets: &mut Secrets) {

@@ -7,10 +7,8 @@ use planscope_scenario::report::ChangeAction::{self, Create, Delete};
 use planscope_value::{Data, EcoString, Value};
 
 use super::values::Sides;
-use crate::plan::collection;
+use crate::plan::{UNPRINTED, collection};
 
-/// Stands for the attributes that Terraform's printer leaves out.
-const UNPRINTED: &str = "(not printed)";
 /// Objects with more names than this among them are maps, not versions of one block.
 const MOST_NAMES: usize = 200;
 

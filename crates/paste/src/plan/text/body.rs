@@ -4,14 +4,28 @@ use std::collections::BTreeMap;
 
 use planscope_explain::hidden;
 use planscope_scenario::report::ChangeAction::{self, Create, Delete, NoOp, Update};
-use planscope_value::{EcoString, Step, Type, Value};
+use planscope_value::{EcoString, Path, Step, Type, Value};
 
 use super::blocks::{Element, collections};
+use super::lines::ends_resource;
 use super::values::Sides;
-use super::{Reader, heading, opening};
-use crate::clean::{is_box_corner, is_cut_mark};
-use crate::cursor::Cursor;
-use crate::plan::{stated_counts, symbol};
+use crate::clean::is_cut_mark;
+use crate::cursor::{Cursor, is_name};
+use crate::plan::{Values, symbol};
+use crate::scan::{self, Lines};
+
+pub struct Reader<'a> {
+    pub lines: Lines<'a>,
+    /// Down to the value that is being read.
+    pub path: Vec<Step>,
+    pub depth: usize,
+    pub replace_paths: Vec<Path>,
+    /// Some line could not be read, or is missing.
+    pub is_cut: bool,
+    pub is_in_json: bool,
+    /// Numbers the stand-ins of what the text does not show.
+    pub unseen: usize,
+}
 
 #[derive(Default)]
 struct Body {
@@ -24,7 +38,6 @@ struct Body {
 }
 
 fn name(cursor: &mut Cursor) -> Option<EcoString> {
-    let is_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
     cursor
         .string()
         .or_else(|| Some(cursor.take_while(is_name)).filter(|name| !name.is_empty()).map(Into::into))
@@ -33,17 +46,6 @@ fn name(cursor: &mut Cursor) -> Option<EcoString> {
 pub fn starts_entry(line: &str) -> bool {
     let mut cursor = Cursor::new(line);
     name(&mut cursor).is_some() && (cursor.sees("{") || (cursor.eat("=") && !cursor.sees(">")))
-}
-
-/// No resource goes on past such a line.
-pub fn ends_resource(line: &str) -> bool {
-    heading(line).is_some()
-        || opening(line).is_some()
-        || stated_counts(line).is_some()
-        || is_box_corner(line)
-        || ["```", "Changes to Outputs:", "Error: "]
-            .iter()
-            .any(|start| line.trim_ascii_start().starts_with(start))
 }
 
 /// Inside what is added or removed, a line without a symbol goes with the rest.
@@ -56,43 +58,70 @@ pub fn inherited(own: ChangeAction, outer: ChangeAction) -> ChangeAction {
 }
 
 impl<'a> Reader<'a> {
-    /// The body of a resource.
-    pub(super) fn block(&mut self, action: ChangeAction) -> Sides {
-        self.object(action).0
+    fn new(lines: Lines<'a>) -> Self {
+        Self {
+            lines,
+            path: vec![],
+            depth: 0,
+            replace_paths: vec![],
+            is_cut: false,
+            is_in_json: false,
+            unseen: 0,
+        }
+    }
+
+    pub fn resource(body: &'a str, action: ChangeAction) -> Values {
+        if body.is_empty() {
+            return Values::NONE;
+        }
+        let mut reader = Self::new(scan::lines(body));
+        let (sides, _) = reader.object(action);
+        reader.is_cut |= reader.lines.peek().is_some();
+        reader.finish(sides.under(action))
+    }
+
+    /// Takes entries with no braces around them, up to the first line that is none.
+    pub fn loose_entries(lines: &mut Lines<'a>) -> Values {
+        let (mut reader, mut body) = (Self::new(*lines), Body::default());
+        let belongs = |words: &str| {
+            let is_stray = words.starts_with(['}', ']', '"', '{', ')']) || words.starts_with("# (");
+            is_stray || starts_entry(words) || is_cut_mark(words)
+        };
+        while let Some((action, words)) = reader.line_if(belongs) {
+            reader.member(&mut body, action, words);
+        }
+        body.is_map = false;
+        *lines = reader.lines;
+        let sides = reader.sides(body, Update);
+        reader.finish(sides)
+    }
+
+    fn finish(self, sides: Sides) -> Values {
+        let [before, after] = [sides.before, sides.after].map(|side| side.unwrap_or(Value::NULL));
+        Values { before, after, replace_paths: self.replace_paths, is_cut: self.is_cut }
+    }
+
+    /// Takes the next line of the resource if its words are wanted, and gives them with its symbol.
+    pub fn line_if(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<(ChangeAction, &'a str)> {
+        let mut ahead = self.lines;
+        let (action, words) = symbol(ahead.find(|line| !line.trim_ascii_end().is_empty())?);
+        (!ends_resource(action, words) && is_wanted(words)).then(|| {
+            self.lines = ahead;
+            (action, words)
+        })
     }
 
     /// Reads up to the closing brace, and gives the rest of its line too.
-    pub(super) fn object(&mut self, action: ChangeAction) -> (Sides, Cursor<'a>) {
+    pub fn object(&mut self, action: ChangeAction) -> (Sides, Cursor<'a>) {
         let mut body = Body::default();
-        let mut rest = None;
-        while let Some(line) = self.peek().filter(|line| rest.is_none() && !ends_resource(line)) {
-            self.next += 1;
-            let (own, words) = symbol(line);
-            rest = words.strip_prefix('}');
-            if rest.is_none() && self.member(&mut body, inherited(own, action), words).is_none() {
-                self.is_cut = true;
+        while let Some((own, words)) = self.line_if(|_| true) {
+            if let Some(rest) = words.strip_prefix('}') {
+                return (self.sides(body, action), Cursor::new(rest));
             }
+            self.is_cut |= self.member(&mut body, inherited(own, action), words).is_none();
         }
-        self.is_cut |= rest.is_none();
-        (self.sides(body, action), Cursor::new(rest.unwrap_or_default()))
-    }
-
-    /// Entries with no braces around them, up to the first line that is none.
-    pub(super) fn loose_entries(&mut self) -> (Value, Value) {
-        let mut body = Body::default();
-        while let Some(line) = self.peek().filter(|line| !ends_resource(line)) {
-            let (action, words) = symbol(line);
-            let is_stray = words.starts_with(['}', ']', '"', '{', ')'])
-                || words.starts_with("# (")
-                || is_cut_mark(words);
-            if !is_stray && !starts_entry(words) {
-                break;
-            }
-            self.next += 1;
-            self.member(&mut body, action, words);
-        }
-        body.is_map = false;
-        self.sides(body, Update).into_values()
+        self.is_cut = true;
+        (self.sides(body, action), Cursor::new(""))
     }
 
     fn member(&mut self, body: &mut Body, action: ChangeAction, words: &'a str) -> Option<()> {

@@ -5,11 +5,10 @@ use planscope_scenario::report::ChangeAction::{self, Create, Delete, Read, Updat
 use planscope_value::{Number, Path, Step, Value};
 
 use super::blocks::{Element, collections};
-use super::body::{ends_resource, inherited};
-use super::{Reader, heading};
+use super::body::{Reader, inherited};
+use super::heredoc;
 use crate::MAX_DEPTH;
 use crate::cursor::Cursor;
-use crate::plan::symbol;
 use crate::secrets::stand_in;
 
 /// A value before and after. A side that lacks it has none.
@@ -33,25 +32,21 @@ impl Sides {
             _ => self,
         }
     }
-
-    pub fn into_values(self) -> (Value, Value) {
-        (self.before.unwrap_or(Value::NULL), self.after.unwrap_or(Value::NULL))
-    }
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn number(&mut self) -> usize {
+    pub fn number(&mut self) -> usize {
         self.unseen += 1;
         self.unseen
     }
 
-    pub(super) fn sensitive(&mut self, action: ChangeAction) -> Sides {
+    pub fn sensitive(&mut self, action: ChangeAction) -> Sides {
         let before = stand_in(self.number());
         let after = if action == Update { stand_in(self.number()) } else { before.clone() };
         Sides { before: Some(before), after: Some(after), empty_strings: 0 }
     }
 
-    pub(super) fn change(&mut self, mut cursor: Cursor<'a>, action: ChangeAction) -> Option<Sides> {
+    pub fn change(&mut self, mut cursor: Cursor<'a>, action: ChangeAction) -> Option<Sides> {
         let mut sides = self.term(&mut cursor, action)?;
         if cursor.eat("->") {
             sides.after = self.term(&mut cursor, Create)?.after;
@@ -70,7 +65,9 @@ impl<'a> Reader<'a> {
     fn comment(&mut self, cursor: &mut Cursor) -> Option<()> {
         cursor.eat(",");
         let comment = std::mem::take(&mut cursor.rest).trim().trim_end_matches('`');
-        if comment.contains("forces replacement") || comment.contains("force replacement") {
+        if comment.starts_with('#')
+            && ["forces replacement", "force replacement"].iter().any(|words| comment.contains(words))
+        {
             self.replace_paths.push(Path(self.path.clone()));
         }
         (comment.is_empty() || comment.starts_with('#')).then_some(())
@@ -132,12 +129,9 @@ impl<'a> Reader<'a> {
     fn list(&mut self, action: ChangeAction) -> (Sides, Cursor<'a>) {
         let (mut elements, mut rest, mut skips) = (vec![], None, false);
         self.path.push(Step::Index(0));
-        while let Some(line) = self.peek().filter(|line| rest.is_none() && !ends_resource(line)) {
-            let (own, words) = symbol(line);
-            if words.starts_with('}') {
-                break;
-            }
-            self.next += 1;
+        while rest.is_none()
+            && let Some((own, words)) = self.line_if(|words| !words.starts_with('}'))
+        {
             rest = words.strip_prefix(']');
             if rest.is_some() || words.starts_with('#') {
                 skips |= words.starts_with("# (");
@@ -167,11 +161,9 @@ impl<'a> Reader<'a> {
             inner
         } else {
             self.comment(cursor)?;
-            let (own, words) = symbol(self.peek().filter(|line| !ends_resource(line))?);
-            self.next += 1;
+            let (own, words) = self.line_if(|_| true)?;
             let inner = self.change(Cursor::new(words), inherited(own, action))?;
-            let rest = self.peek().and_then(|line| line.trim_start().strip_prefix(')'));
-            self.next += usize::from(rest.is_some());
+            let rest = self.line_if(|words| words.starts_with(')')).map(|(_, words)| &words[1..]);
             self.is_cut |= rest.is_none();
             *cursor = Cursor::new(rest.unwrap_or_default());
             inner
@@ -194,37 +186,10 @@ impl<'a> Reader<'a> {
     }
 
     fn heredoc(&mut self, action: ChangeAction) -> (Sides, Cursor<'a>) {
-        let closer = |line: &'a str| {
-            let rest = line.trim_start().strip_prefix("EOT")?;
-            (rest.trim().is_empty() || [",", " ->", " #"].iter().any(|tail| rest.starts_with(tail)))
-                .then_some(rest)
-        };
-        // Its text may hold anything, but a heading there is indented further than a real one.
-        let is_heading = |line: &str| !line.starts_with("    ") && heading(line).is_some();
-        let lines = &self.lines[self.next..];
-        let length =
-            lines.iter().position(|line| closer(line).is_some() || is_heading(line)).unwrap_or(lines.len());
-        let rest = lines.get(length).and_then(|line| closer(line));
-        let indent = |line: &str| line.len() - line.trim_ascii_start().len();
-        let margin = lines.get(length).filter(|_| rest.is_some()).map_or(0, |line| indent(line));
-        let (mut before, mut after) = (String::new(), String::new());
-        for line in &lines[..length] {
-            let (own, words) = symbol(line);
-            let is_marked = action == Update
-                && matches!(own, Create | Delete)
-                && (margin == 0 || indent(line) < margin + 4);
-            let text = match line.get(margin + 4..) {
-                Some(text) if margin > 0 && (is_marked || indent(line) >= margin + 4) => text,
-                _ if is_marked => words,
-                _ => line.trim_ascii_start(),
-            };
-            for (side, other) in [(&mut before, Create), (&mut after, Delete)] {
-                if !(is_marked && own == other) {
-                    side.extend([text, "\n"]);
-                }
-            }
-        }
-        self.next += length + usize::from(rest.is_some());
+        let text = heredoc::take(&mut self.lines);
+        let closing = self.lines.peek().unwrap_or_default();
+        let rest = self.line_if(|words| heredoc::closer(words).is_some()).and(heredoc::closer(closing));
+        let (before, after) = heredoc::sides(text, rest.map_or("", |_| closing), action);
         self.is_cut |= rest.is_none();
         let sides = Sides {
             before: Some(Value::string(before)),
