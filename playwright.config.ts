@@ -14,7 +14,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
-    { name: "benchmark", testMatch: "benchmark.ts" },
+    // Its tests are named after inputs that scripts/speed writes.
+    ...(process.env.BENCHMARK ? [{ name: "benchmark", testMatch: "*.bench.ts", timeout: 300_000 }] : []),
   ],
   use: {
     // A sub-path on a plain file server, as a static host would have it.

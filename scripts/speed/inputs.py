@@ -81,6 +81,12 @@ def instances(count: int) -> str:
     return f'# Instances\nresource "terraform_data" "item" {{\n  for_each = toset({keys})\n  input    = upper(each.key)\n}}\n'
 
 
+def servers(count: int) -> str:
+    """A type with many attributes."""
+    arguments = 'ami = "ami-1"\n  instance_type = "t3.micro"\n  tags = { Name = "n${count.index}" }'
+    return f'resource "aws_instance" "server" {{\n  count = {count}\n  {arguments}\n}}\n'
+
+
 def set_elements(count: int) -> str:
     rule = '  ingress {{\n    from_port = {0}\n    to_port   = {0}\n    protocol  = "tcp"\n  }}\n'
     return 'resource "aws_security_group" "wide" {\n' + "".join(map(rule.format, range(count))) + "}\n"
