@@ -3,58 +3,35 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { BINDINGS } from "./bundle.ts";
+import { asker, readPack, startEngine } from "./engine.ts";
 import type { Example } from "./examples.ts";
 
 const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue"];
+const LINKED = "target/wasm32-unknown-unknown/web/planscope_wasm.wasm";
 const PAGE_BYTES = 65536;
 const PROFILE_PAGES = 16;
 
-interface Reply {
-  "need-packs"?: { file: string }[];
-  report?: { findings: { set?: unknown }[] };
-  shared?: { link: string };
-  link?: { scenario: unknown };
-}
-
 const file = (name: string): string => path.join(BINDINGS, name);
 
+/** Its messages show only if it fails, since it warns of the linker's records, which are left there on purpose. */
 function wasmSplit(...options: string[]): void {
-  execFileSync("wasm-split", [
-    ...FEATURES.map((name) => `--enable-${name}`),
-    file("planscope-wasm_bg.wasm"),
-    ...options,
-  ]);
+  const features = FEATURES.map((name) => `--enable-${name}`);
+  execFileSync("wasm-split", [...features, file("planscope-wasm_bg.wasm"), ...options], { stdio: "pipe" });
 }
 
-/** Each call gives an engine with a memory and a profile of its own. */
-async function startEngine(wasm: string): Promise<[typeof import("planscope-wasm"), WebAssembly.Exports]> {
-  const url = `${pathToFileURL(file("planscope-wasm.js")).href}?${wasm}`;
-  const bindings = (await import(url)) as typeof import("planscope-wasm");
-  return [bindings, await bindings.default({ module_or_path: readFileSync(file(wasm)) })];
+function finishSplit(...options: string[]): void {
+  execFileSync("cargo", ["run", "--locked", "--quiet", "--package", "planscope-split", ...options]);
 }
 
-/** As the page does it. `load` gives the bytes of a pack. */
-function asker(
-  engine: import("planscope-wasm").Engine,
-  load: (file: string) => Uint8Array,
-): (body: unknown) => Reply {
-  return function ask(body): Reply {
-    const reply = (engine.handle({ id: 0, body }) as { body: Reply }).body;
-    if (!reply["need-packs"]) return reply;
-    for (const pack of reply["need-packs"]) ask({ "add-pack": load(pack.file) });
-    return ask(body);
-  };
-}
-
-/** Assets by name. The example comes by a link, since that is how most first visits come. */
+/** Assets by name. */
 export async function splitAtFirstPlan({
   scenario,
 }: Example): Promise<Record<"first" | "rest", Record<string, Uint8Array>>> {
   const [whole] = await startEngine("planscope-wasm_bg.wasm");
-  const readPack = (name: string): Uint8Array => readFileSync(path.join("packs", name));
-  const link = asker(new whole.Engine(), readPack)({ share: { scenario } }).shared?.link;
+  const askWhole = asker(new whole.Engine(), readPack);
+  // A scenario that comes out of the engine holds Maps, as the page's messages do, and other code reads those.
+  const asSent = askWhole({ "open-link": askWhole({ share: { scenario } }).shared?.link }).link?.scenario;
 
   wasmSplit("--instrument", "--output", file("watched.wasm"));
   const [watched, exports] = await startEngine("watched.wasm");
@@ -62,11 +39,7 @@ export async function splitAtFirstPlan({
   const ask = asker(new watched.Engine(), (name) => {
     return (partialPacks[`packs/first/${name}`] = whole.cutPack(readPack(name), [JSON.stringify(scenario)]));
   });
-  // This one holds Maps, as the page's messages do, and other code reads those than reads plain objects.
-  const linked = ask({ "open-link": link }).link?.scenario;
-  for (const each of [linked, scenario]) {
-    for (const { set } of ask({ run: each }).report?.findings ?? []) if (set) ask({ trace: set });
-  }
+  for (const { set } of ask({ run: asSent }).report?.findings ?? []) if (set) ask({ trace: set });
 
   const memory = exports.memory as WebAssembly.Memory;
   const at = memory.grow(PROFILE_PAGES) * PAGE_BYTES;
@@ -77,6 +50,7 @@ export async function splitAtFirstPlan({
   );
   wasmSplit(
     "--no-placeholders",
+    "--symbolmap",
     "--profile",
     file("profile"),
     "-o1",
@@ -84,6 +58,9 @@ export async function splitAtFirstPlan({
     "-o2",
     file("rest.wasm"),
   );
+  finishSplit("constants", LINKED, file("first.wasm"), file("rest.wasm"));
+  // The npm package ships the engine whole.
+  finishSplit("strip", file("planscope-wasm_bg.wasm"));
   return {
     first: { "engine.wasm": readFileSync(file("first.wasm")), ...partialPacks },
     rest: { "engine-rest.wasm": readFileSync(file("rest.wasm")) },

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { readExamples } from "../../scripts/site/examples.ts";
 import { noted, test } from "./playground.ts";
@@ -82,10 +84,22 @@ test("only the packs in use are downloaded", async ({ blank, page }) => {
   expect(named()).toEqual(["aws-6.46.0", "aws-5.100.0"]);
 });
 
-test("the first plan needs neither the rest of the engine nor the whole pack", async ({ blank, page }) => {
+test("the first plan needs under 1 MB: not the rest of the engine, nor the whole pack", async ({
+  blank,
+  page,
+}) => {
   await page.route(/engine-rest|packs\/aws/, (route) => route.abort());
+  let bytes = 0;
+  page.on("response", (response) => {
+    if (!response.url().startsWith("http")) return;
+    const content = readFileSync(`.${new URL(response.url()).pathname.replace(/\/$/, "/index.html")}`);
+    bytes += (response.url().endsWith(".xz") ? content : gzipSync(content)).length;
+  });
   await blank.visit();
   await blank.expectStages("valid", "3 to add", "fails");
+  await expect(await blank.view("Sets")).toContainText("fails here");
+  expect(bytes).toBeGreaterThan(500_000);
+  expect(bytes).toBeLessThan(1_000_000);
 });
 
 test("each run is measured from the edit to the paint", async ({ playground, page }) => {

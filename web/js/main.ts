@@ -1,6 +1,6 @@
 import init, { startPage } from "planscope-web";
 import { fromBase64, loadAsset, readAssetsWith } from "./assets.ts";
-import { loadFirst } from "./engine/parts.ts";
+import { isSplit, loadFirst, loadRest } from "./engine/parts.ts";
 import { messageOf } from "./errors.ts";
 import { fetchAndKeep } from "./offline.ts";
 
@@ -10,8 +10,8 @@ function fromPage(url: string): Promise<Response> {
 
 readAssetsWith(document.querySelector("script[data-asset]") ? fromPage : fetchAndKeep);
 
-// A failure here shows in the first run.
-void Promise.allSettled([loadFirst()]);
+// A link needs the whole engine. A failure here shows in the first run.
+void Promise.allSettled([loadFirst(), isSplit && location.hash && loadRest()]);
 loadAsset("page.wasm")
   .then((bytes) => init({ module_or_path: bytes }))
   .then(startPage)
