@@ -26,6 +26,7 @@ test("the WAF error shows its rule by name, and the plan narrows the cause", asy
   await expect(answer.getByRole("heading", { name: 'name = "common"' })).toBeVisible();
   await expect(answer).toContainText("AWSManagedRulesCommonRuleSet");
   await expect(answer).not.toContainText("cty.");
+  await expect(page.getByRole("combobox", { name: "Terraform" })).toBeHidden();
 
   await pasteInto(playground, box(playground), `Terraform v1.3.9\n${recorded("waf-plan.txt")}`);
   await expect(answer.getByRole("list", { name: "Likely causes" })).toContainText("shown by the paste");

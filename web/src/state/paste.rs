@@ -98,8 +98,11 @@ impl State {
     }
 
     pub fn is_only_a_paste(&self) -> bool {
-        self.scenario().paste.is_some()
-            && self.scenario().revisions.iter().all(|revision| revision.files.is_empty())
+        self.scenario().paste.is_some() && self.has_no_files()
+    }
+
+    pub fn has_no_files(&self) -> bool {
+        self.scenario().revisions.iter().all(|revision| revision.files.is_empty())
     }
 
     /// Takes pasted output out of the open file again. `before` is the scenario just before it went in.

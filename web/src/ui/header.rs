@@ -8,6 +8,8 @@ use crate::examples::{self, Example};
 use crate::state::{Page, State};
 
 pub fn header(state: &State, page: &Page) -> Html {
+    // Output alone is not run, so no version applies to it.
+    let is_run = !state.paste.is_open || !state.has_no_files();
     html! {
         <header class="header">
             <h1><span class="logo" />{ "Planscope" }</h1>
@@ -16,7 +18,7 @@ pub fn header(state: &State, page: &Page) -> Html {
                 <OpenMenu page={page.clone()} open={state.draft.clone()} unsaved={state.unsaved.clone()} />
                 { super::paste::paste_button(state, page) }
             </nav>
-            { pickers(state, page) }
+            if is_run { { pickers(state, page) } }
             { share_button(page) }
         </header>
     }

@@ -4,14 +4,15 @@ use planscope_scenario::report::ChangeAction::{
     self, CreateThenDelete, Delete, DeleteThenCreate, NoOp, Update,
 };
 use planscope_scenario::report::ResourceDiff;
+use rustc_hash::FxHashSet;
 
+use super::pattern::Pattern;
 use super::tree::{Tree, forces_replacement};
 use super::{Change, Form, NO_ADDRESS};
 use crate::schemas::Schemas;
 
 /// How many real changes keep their attributes, and how many that are noise.
 pub const MAX_TREES: usize = 1000;
-pub const ONLY_NOISE: &str = "only noise";
 
 #[derive(Default)]
 pub struct Listing {
@@ -26,36 +27,48 @@ pub struct Listing {
 
 impl Listing {
     pub fn of(changes: &[Change], form: Form, schemas: &Schemas) -> Self {
-        let (mut listing, mut trees) = (Self::default(), 0);
+        let (mut listing, mut trees, mut noise_patterns) = (Self::default(), 0, FxHashSet::default());
         listing.real.reserve(changes.len());
         let ranked = (0..3).flat_map(|wanted| changes.iter().filter(move |it| rank(it.action) == wanted));
         for change in ranked {
+            let resource_type = crate::address::resource_type(&change.address);
             let mut diff = ResourceDiff {
                 address: change.address.to_string(),
-                resource_type: crate::address::resource_type(&change.address).to_owned(),
+                resource_type: resource_type.to_owned(),
                 action: change.action,
                 headline: change.headline.to_owned(),
                 ..ResourceDiff::default()
             };
-            let is_wanted = diff.has_both_sides() && trees < MAX_TREES;
-            let may_be_noise = change.action == Update && change.reasons.is_empty();
-            let tree = (is_wanted || (may_be_noise && !change.is_plainly_real))
-                .then(|| Tree::of(change, form, schemas));
-            let is_cut = tree.as_ref().map_or(change.is_cut, |tree| tree.is_cut);
-            let seems_noise = may_be_noise && tree.as_ref().is_some_and(|tree| tree.seems_noise);
-            diff.reason = reason(change, form, tree.as_ref());
-            diff.attributes = tree.map(|tree| tree.nodes);
-            listing.cut.extend((is_cut && change.address != NO_ADDRESS).then(|| diff.address.clone()));
-            let (list, keeps_tree) = match (seems_noise, is_cut) {
-                (true, false) => (&mut listing.noise, None),
-                (true, true) => (&mut listing.doubtful, None),
-                (false, _) => (&mut listing.real, Some(is_wanted)),
-            };
-            trees += usize::from(keeps_tree == Some(true));
-            if !keeps_tree.unwrap_or(list.len() < MAX_TREES) {
-                drop_tree(&mut diff);
+            let can_be_noise = change.action == Update && change.reasons.is_empty();
+            let is_in_doubt = can_be_noise && !change.is_plainly_real;
+            // So much noise comes from many instances of a few resources.
+            let pattern =
+                change.text.filter(|_| is_in_doubt && !change.is_cut && listing.noise.len() >= MAX_TREES);
+            let pattern = pattern.map(|text| Pattern::of(resource_type, text));
+            if pattern.as_ref().is_some_and(|pattern| noise_patterns.contains(pattern)) {
+                listing
+                    .noise
+                    .push(ResourceDiff { reason: Some(ResourceDiff::ONLY_NOISE.to_owned()), ..diff });
+                continue;
             }
-            list.push(diff);
+            let is_wanted = diff.has_both_sides() && trees < MAX_TREES;
+            let tree = (is_wanted || is_in_doubt).then(|| Tree::of(change, form, schemas));
+            let is_cut = tree.as_ref().map_or(change.is_cut, |tree| tree.is_cut);
+            let seems_noise = can_be_noise && tree.as_ref().is_some_and(|tree| tree.seems_noise);
+            diff.reason = reason(change, form, tree.as_ref());
+            diff.attributes = tree.map(|tree| tree.nodes).filter(|_| is_wanted || seems_noise);
+            listing.cut.extend((is_cut && change.address != NO_ADDRESS).then(|| diff.address.clone()));
+            if seems_noise {
+                noise_patterns.extend(pattern.filter(|_| !is_cut));
+                let list = if is_cut { &mut listing.doubtful } else { &mut listing.noise };
+                if list.len() >= MAX_TREES {
+                    drop_tree(&mut diff);
+                }
+                list.push(diff);
+            } else {
+                trees += usize::from(is_wanted);
+                listing.real.push(diff);
+            }
         }
         listing
     }
@@ -64,7 +77,7 @@ impl Listing {
 /// Without its attributes, only the reason can tell that a change is noise.
 pub fn drop_tree(diff: &mut ResourceDiff) {
     if diff.is_noise() {
-        diff.reason = Some(ONLY_NOISE.to_owned());
+        diff.reason = Some(ResourceDiff::ONLY_NOISE.to_owned());
     }
     diff.attributes = None;
 }

@@ -87,7 +87,13 @@ fn resource<'a>(lines: &mut Lines<'a>, rest: &mut String) -> Option<Change<'a>> 
         reasons.push(format!("moved from {}", std::mem::replace(&mut change.address, target.into())));
         change.headline = "has moved";
     }
-    Some(Change { reasons, is_cut: extent.is_cut, is_plainly_real: extent.balance.is_upset(), ..change })
+    Some(Change {
+        reasons,
+        text: Some(body),
+        is_cut: extent.is_cut,
+        is_plainly_real: extent.balance.is_upset(),
+        ..change
+    })
 }
 
 /// The lines of a resource whose start is missing. If they turn out to be none, they go to the `rest`.

@@ -5,7 +5,6 @@ use planscope_scenario::report::{ChangeNode, NodeKind, ResourceDiff, Shown, Show
 
 use crate::cursor::shortened;
 use crate::plan::UNPRINTED;
-use crate::plan::listing::ONLY_NOISE;
 use crate::plan::tree::forces_replacement;
 
 const MOST_LINES: usize = 60;
@@ -34,7 +33,7 @@ pub fn symbol(action: ChangeAction) -> &'static str {
 
 /// What follows the address.
 pub fn heading(diff: &ResourceDiff) -> String {
-    let remark = if diff.is_noise() { Some(ONLY_NOISE) } else { diff.reason.as_deref() };
+    let remark = if diff.is_noise() { Some(ResourceDiff::ONLY_NOISE) } else { diff.reason.as_deref() };
     remark.map_or_else(|| diff.headline.clone(), |remark| format!("{} ({remark})", diff.headline))
 }
 

@@ -83,6 +83,30 @@ fn noise_is_told_from_real_changes_past_the_trees_that_are_shown() {
 }
 
 #[test]
+fn a_real_change_does_not_pass_for_the_noise_that_it_resembles() {
+    let update = |index: usize, ports: [usize; 2], key: &str| {
+        let item = |symbol: char, name: usize, port: usize| {
+            format!(
+                "{symbol} item {{\n{symbol} name = \"n{name}\"\n{symbol} port = {port}\n{symbol} key = {key}\n}}\n"
+            )
+        };
+        let items = [
+            item('-', index, 80),
+            item('-', index + 1, 443),
+            item('+', index, ports[0]),
+            item('+', index + 1, ports[1]),
+        ];
+        PLAN.replace("c will", &format!("c[{index}] will")) + &items.concat() + "}\n"
+    };
+    let mut plan: String = (0..1100).map(|index| update(index, [80, 443], "\"k\"")).collect();
+    plan.extend([update(2000, [443, 80], "\"k\""), update(2001, [80, 443], "(sensitive value)")]);
+    check(
+        &plan,
+        &["2 to update. Noise only: 1100 updates", "a_b.c[1099] will be updated in-place (only noise)"],
+    );
+}
+
+#[test]
 fn the_page_gets_every_resource_and_asks_for_a_tree() {
     let update =
         |index: usize, lines: &str| PLAN.replace("c will", &format!("c[{index}] will")) + lines + "}\n";

@@ -27,6 +27,9 @@ pub struct ResourceDiff {
 }
 
 impl ResourceDiff {
+    /// The reason of an update that is noise, where its attributes are left out.
+    pub const ONLY_NOISE: &str = "only noise";
+
     pub fn has_both_sides(&self) -> bool {
         use ChangeAction::{CreateThenDelete, DeleteThenCreate, Update};
         matches!(self.action, Update | DeleteThenCreate | CreateThenDelete)
@@ -37,7 +40,8 @@ impl ResourceDiff {
         let mut changed =
             self.attributes.iter().flatten().filter(|node| node.action != ChangeAction::NoOp).peekable();
         let is_plain_update = self.action == ChangeAction::Update && self.reason.is_none();
-        is_plain_update && changed.peek().is_some() && changed.all(|node| node.is_noise)
+        self.reason.as_deref() == Some(Self::ONLY_NOISE)
+            || (is_plain_update && changed.peek().is_some() && changed.all(|node| node.is_noise))
     }
 }
 

@@ -26,9 +26,7 @@ pub fn input(state: &State, page: &Page) -> Html {
     let (shown, remark) = match kept {
         None if length > 0 => (
             "",
-            format!(
-                "{amount} pasted. It is too large, or may hold secrets, so it is not shown, saved or shared."
-            ),
+            format!("{amount} pasted. It is too large, or may hold secrets, so it is not saved or shared."),
         ),
         Some(kept) if kept.len() > MAX_EDITABLE_BYTES => (
             &kept[..kept.floor_char_boundary(PREVIEW_BYTES)],
@@ -106,7 +104,7 @@ fn Field(Props { page, shown, is_whole, read }: &Props) -> Html {
     };
     html! {
         <textarea ref={node} aria-label="Terraform output to explain" readonly={!is_whole} spellcheck="false" wrap="off"
-            placeholder={if *is_whole { "Paste an error, a plan, a CI log or a whole bug report" } else { "Paste again to add to it" }}
+            placeholder={if *is_whole { "Paste an error, a plan, a CI log or a whole bug report" } else { "The paste was read, but is not shown here. Paste again to add to it." }}
             {oninput} {onpaste} />
     }
 }

@@ -43,15 +43,16 @@ pub fn Plan(props: &Props) -> Html {
         PlanVerdict::Incomplete => "warning",
         PlanVerdict::RealChanges => "note",
     };
-    let title = if plan.label.is_empty() {
-        plan.summary.clone()
-    } else {
-        format!("`{}`: {}", plan.label, plan.summary)
-    };
+    let (real, noise) = plan.summary.split_once(". ").unwrap_or((&plan.summary, ""));
+    let title = if plan.label.is_empty() { real.to_owned() } else { format!("`{}`: {real}", plan.label) };
+    let notes = Some(noise)
+        .filter(|noise| !noise.is_empty())
+        .into_iter()
+        .chain(plan.notes.iter().map(String::as_str));
     let outputs = Tree { run: None, as_terraform: props.as_terraform, folds: &folds };
     html! {
         <>
-            { card(tone, title.trim_end_matches('.'), plan.notes.iter().map(|note| hint(note)).collect()) }
+            { card(tone, title.trim_end_matches('.'), notes.map(hint).collect()) }
             if !plan.step.changes.is_empty() {
                 <div class="heading"><h3>{ "Planned" }</h3>{ view_switch(&props.page, props.as_terraform) }</div>
                 { resources(props, &folds, &redraw, false) }
@@ -135,11 +136,11 @@ fn resource(
                     { sign(change.action) }
                     <span>
                         <code>{ &change.address }</code>{ " " }{ span("hint", &change.headline) }
-                        if change.is_noise() { { span("tag", "only noise") } }
+                        if change.is_noise() { { span("tag", ResourceDiff::ONLY_NOISE) } }
                     </span>
                 </button>
             </div>
-            if let Some(reason) = &change.reason { <p class="reason">{ prose(reason) }</p> }
+            if let Some(reason) = change.reason.as_ref().filter(|_| !change.is_noise()) { <p class="reason">{ prose(reason) }</p> }
             if is_open { { attributes(&key) } }
         </div>
     }
