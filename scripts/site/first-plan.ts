@@ -9,15 +9,16 @@ import type { Example } from "./examples.ts";
 
 const FEATURES = ["bulk-memory", "nontrapping-float-to-int", "reference-types", "multivalue"];
 const LINKED = "target/wasm32-unknown-unknown/web/planscope_wasm.wasm";
+const WHOLE = "planscope-wasm_bg.wasm";
 const PAGE_BYTES = 65536;
 const PROFILE_PAGES = 16;
 
 const file = (name: string): string => path.join(BINDINGS, name);
 
 /** Its messages show only if it fails, since it warns of the linker's records, which are left there on purpose. */
-function wasmSplit(...options: string[]): void {
+function binaryen(tool: string, ...options: string[]): void {
   const features = FEATURES.map((name) => `--enable-${name}`);
-  execFileSync("wasm-split", [...features, file("planscope-wasm_bg.wasm"), ...options], { stdio: "pipe" });
+  execFileSync(tool, [...features, file(WHOLE), ...options], { stdio: "pipe" });
 }
 
 function finishSplit(...options: string[]): void {
@@ -28,12 +29,21 @@ function finishSplit(...options: string[]): void {
 export async function splitAtFirstPlan({
   scenario,
 }: Example): Promise<Record<"first" | "rest", Record<string, Uint8Array>>> {
-  const [whole] = await startEngine("planscope-wasm_bg.wasm");
+  // The copies of a generic function compress far better side by side.
+  binaryen(
+    "wasm-opt",
+    "--reorder-functions-by-name",
+    "--reorder-locals",
+    "--debuginfo",
+    "--output",
+    file(WHOLE),
+  );
+  const [whole] = await startEngine(WHOLE);
   const askWhole = asker(new whole.Engine(), readPack);
   // A scenario that comes out of the engine holds Maps, as the page's messages do, and other code reads those.
   const asSent = askWhole({ "open-link": askWhole({ share: { scenario } }).shared?.link }).link?.scenario;
 
-  wasmSplit("--instrument", "--output", file("watched.wasm"));
+  binaryen("wasm-split", "--instrument", "--output", file("watched.wasm"));
   const [watched, exports] = await startEngine("watched.wasm");
   const partialPacks: Record<string, Uint8Array> = {};
   const ask = asker(new watched.Engine(), (name) => {
@@ -48,7 +58,8 @@ export async function splitAtFirstPlan({
     file("profile"),
     new Uint8Array(memory.buffer, at, writeProfile(at, PROFILE_PAGES * PAGE_BYTES)),
   );
-  wasmSplit(
+  binaryen(
+    "wasm-split",
     "--no-placeholders",
     "--symbolmap",
     "--profile",
@@ -60,7 +71,7 @@ export async function splitAtFirstPlan({
   );
   finishSplit("constants", LINKED, file("first.wasm"), file("rest.wasm"));
   // The npm package ships the engine whole.
-  finishSplit("strip", file("planscope-wasm_bg.wasm"));
+  finishSplit("strip", file(WHOLE));
   return {
     first: { "engine.wasm": readFileSync(file("first.wasm")), ...partialPacks },
     rest: { "engine-rest.wasm": readFileSync(file("rest.wasm")) },

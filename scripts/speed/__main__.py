@@ -110,7 +110,7 @@ def main() -> None:
     at_most("Keystroke to painted result: the median example", browser["median example"], 50, "ms")
     at_most("Keystroke to painted result: the slowest example", browser["slowest example"], 50, "ms")
     at_most("Keystroke to painted result: a 5,000-line module", browser["painted long"], 150, "ms")
-    at_most("Handling a key: that module", browser["handled long"], 16, "ms")
+    at_most("Dropped in 11 keystrokes: that module", browser["dropped long"], 0, "frames")
     at_most("Loaded before the first plan", browser["loaded"], 1000, "KB")
     scaling()
     features()

@@ -32,7 +32,7 @@ test("the first example", async ({ playground, page }) => {
   await page.getByRole("slider").press("Home");
   await press("A step of the stepper", playground, "Next step", ["h3", "2 of"]);
   await press("Link", playground, "Share", ["dialog", "characters"]);
-  await press("Minimising", playground, "Minimise", ["dialog", "Minimised to"]);
+  await press("Minimising", playground, "Minimise", ["body", "Minimised to"]);
   await page.keyboard.press("Escape");
   await press("Comparing versions", playground, "Compare versions", ['.timeline[aria-busy="false"]']);
 });

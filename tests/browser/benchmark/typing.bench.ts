@@ -7,7 +7,7 @@ import { inputFolder, median, record } from "./figures.ts";
 const KEYSTROKES = 11;
 
 /** Types into a comment on the first line. Times run from the key going down. */
-async function typing({ editor, page }: Playground): Promise<{ painted: number; handled: number }> {
+async function typing({ editor, page }: Playground): Promise<{ painted: number; dropped: number }> {
   await editor.focus();
   await page.keyboard.press("ControlOrMeta+Home");
   await page.keyboard.type("# ");
@@ -17,17 +17,19 @@ async function typing({ editor, page }: Playground): Promise<{ painted: number; 
   const times = [];
   for (let typed = 0; typed < KEYSTROKES; typed++) {
     const timing = await page.evaluateHandle(() => ({
-      done: new Promise<{ painted: number; handled: number }>((resolve) => {
-        let [pressed, handled] = [Infinity, NaN];
+      done: new Promise<{ painted: number; dropped: number }>((resolve) => {
+        let [pressed, dropped, lastFrame] = [Infinity, 0, Infinity];
         addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });
-        addEventListener("input", () => setTimeout(() => (handled = performance.now() - pressed)), {
-          once: true,
+        let frame = requestAnimationFrame(function count(now) {
+          if (now > pressed) dropped += Math.max(Math.round((now - lastFrame) / (1000 / 60)) - 1, 0);
+          [lastFrame, frame] = [now, requestAnimationFrame(count)];
         });
         new PerformanceObserver((entries, observer) => {
           const run = entries.getEntriesByName("planscope:run").find(({ startTime }) => startTime >= pressed);
           if (!run) return;
           observer.disconnect();
-          resolve({ painted: run.startTime + run.duration - pressed, handled });
+          cancelAnimationFrame(frame);
+          resolve({ painted: run.startTime + run.duration - pressed, dropped });
         }).observe({ type: "measure" });
       }),
     }));
@@ -36,7 +38,7 @@ async function typing({ editor, page }: Playground): Promise<{ painted: number; 
   }
   return {
     painted: median(times.map((time) => time.painted)),
-    handled: median(times.map((time) => time.handled)),
+    dropped: times.reduce((sum, time) => sum + time.dropped, 0),
   };
 }
 
@@ -55,8 +57,8 @@ for (const name of readdirSync(inputFolder())) {
   test(name, async ({ playground, page }) => {
     await playground.drop(inputFolder(name));
     await expect(page.getByRole("list", { name: "Pipeline" })).toContainText("completes");
-    const { painted, handled } = await typing(playground);
+    const { painted, dropped } = await typing(playground);
     record(`painted ${name}`, painted);
-    record(`handled ${name}`, handled);
+    record(`dropped ${name}`, dropped, "frames");
   });
 }
