@@ -44,9 +44,10 @@ def main() -> None:
     # The first character picks the version.
     write("run", ("0" + text for text in configurations()))
     write("legacy", (f"{index % 4}{text}" for index, text in enumerate(configurations()) if '"${' in text))
+    write("assist", ("0" + text.replace(".", ".¦", 1) for text in configurations()))
     write("state", (re.sub(r"\n\s*", "", text) for text in texts("tests/cases/**/state.json", "tests/**/*.tfstate")))
     write("pack", [*(path.read_bytes() for path in ROOT.glob("packs/*.pack")), *texts("tests/cases/**/schema*.json")])
-    write("link", links())
+    write("link", [*links(), *texts("tests/stored/*")])
     write("paste", texts("tests/pastes/**/*.txt", "tests/cases/*/*/recorded/*plan.txt"))
 
 

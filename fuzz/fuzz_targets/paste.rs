@@ -1,22 +1,12 @@
-//! Pasted output, and the scenario made from it.
+//! Pasted output, and all that is made from it.
 
 #![no_main]
 
-use std::rc::Rc;
-
-use planscope_provider::pack::catalogue::Listing;
-use planscope_provider::pack::{Pack, Packs};
-
-thread_local! {
-    static PACKS: Packs = planscope_packs::all();
-}
-
-fn open(listing: Listing) -> Option<Rc<Pack>> {
-    PACKS.with(|packs| packs.get(listing.provider, Some(listing.version)).cloned())
-}
+use planscope_fuzz::ask;
+use planscope_scenario::report::{PasteProduct, Request};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    planscope_paste::read(text, &open);
-    planscope_paste::without_sensitive(text, &open);
-    planscope_paste::scenario(text, &open).ok();
+    for product in [PasteProduct::Explanation, PasteProduct::Markdown, PasteProduct::Scenario] {
+        ask(&Request::Paste(text.into(), product));
+    }
 });
