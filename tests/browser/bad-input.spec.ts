@@ -76,6 +76,36 @@ for (const word of ["SLOW", "HUNG"]) {
   });
 }
 
+test("a long run shows its time and can be stopped", async ({ blank, page }) => {
+  await unreliableWorker(page);
+  await blank.visit();
+  await blank.editor.fill(noted("HUNG"));
+  await expect(page.getByText(/Working for [1-9]/)).toBeVisible();
+  await blank.button("Stop").click();
+  await expect(blank.verdict).toContainText("You stopped it.");
+  await expect(blank.button("Stop")).toBeHidden();
+  await blank.write(noted("alive"));
+  await expect(await blank.view("Changes")).toContainText('input = "alive"');
+});
+
+test("a run that hangs is not started again by a reload, and ends at the time limit", async ({
+  blank,
+  page,
+}) => {
+  await page.clock.install();
+  await unreliableWorker(page);
+  await blank.visit();
+  await blank.editor.fill(noted("HUNG"));
+  await page.waitForFunction(() => sessionStorage.getItem("planscope:overdue") !== null);
+  await page.reload();
+  await expect(blank.verdict).toContainText("not started again");
+  await expect(blank.editor).toContainText("HUNG");
+  await blank.button("Try again").click();
+  await expect(blank.button("Stop")).toBeVisible();
+  await page.clock.fastForward(30_000);
+  await expect(blank.verdict).toContainText("stopped after 30 seconds");
+});
+
 test("a dead worker is reported and replaced, and the text is kept", async ({ blank, page }) => {
   await unreliableWorker(page);
   await blank.visit();

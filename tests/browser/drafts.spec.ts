@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { strFromU8, unzipSync } from "fflate";
+import { file } from "./disk.ts";
 import { noted, Playground, test } from "./playground.ts";
 
 const named = (name: string) => `resource "terraform_data" "${name}" {}\n`;
@@ -87,6 +88,20 @@ test("full storage is said aloud, and nothing is lost meanwhile", async ({ playg
   await page.evaluate(() => localStorage.clear());
   await playground.write(named("saved"));
   await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("no name in a link leads out of the zip of an unsaved draft", async ({ playground, page }) => {
+  const revisions = [{ files: { "main.tf": named("linked"), "../../above.txt": "a" } }];
+  await playground.drop(file("link.json", JSON.stringify({ planscope: 1, scenario: { revisions } })));
+  await expect(playground.editor).toContainText("linked");
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("", "QuotaExceededError");
+    };
+  });
+  await playground.write(named("edited"));
+  const files = unzipSync(await playground.download("Download the files"));
+  expect(Object.keys(files)).toEqual(["step-1/_/_/above.txt", "step-1/main.tf"]);
 });
 
 test("blocked storage is said aloud, and the page still works", async ({ blank, page }) => {

@@ -94,6 +94,19 @@ test("an embed follows the host's theme, and no style crosses over", async ({ bl
   expect(await page.evaluate(() => document.styleSheets.length + document.adoptedStyleSheets.length)).toBe(1);
 });
 
+test("markup in an embed's configuration stays text", async ({ blank: { page } }) => {
+  const views = ["plan", "output", "editor"];
+  await openFromDisk(
+    page,
+    site(views.map((view) => embed(`view="${view}"`, noted("&lt;img src=x>"))).join("")),
+  );
+  for (const each of await page.locator("planscope-embed").all()) {
+    await each.scrollIntoViewIfNeeded();
+    await expect(each.getByRole("region", { name: "Result" })).toContainText('"<img src=x>"');
+  }
+  await expect(page.locator("img[src=x]")).toHaveCount(0);
+});
+
 test("a wrong embed keeps its source and says what is wrong", async ({ blank: { page } }) => {
   await openFromDisk(page, site(embed("", noted("sound"))));
   await page.evaluate(

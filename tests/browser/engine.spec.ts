@@ -19,10 +19,36 @@ for (const [what, text, message] of [
   ["a doubling string", chain(60, '"aa"', (x) => `"\${${x}}\${${x}}"`), "16 MB of text"],
   ["nested products", chain(9, "range(9)", (x) => `setproduct(${x}, ${x})`), "1048576 elements"],
   ["a very deep value", chain(300, "1", (x) => `[${x}]`), "200 levels"],
+  ["a long sum", `locals { a = ${"1 + ".repeat(10_000)}1 }`, "Nested too deeply"],
+  ["a huge file", " ".repeat(17 << 20), "files of up to 16 MB"],
+  ["a costly search", 'locals { a = regexall("(a|b){900}c", format("%900000s", "")) }', "20000000 steps"],
+  [
+    "many copies of a large value",
+    `${chain(18, "1", (x) => `[${x}, ${x}]`)}${times(12, (n) => `output "o${n}" { value = local.l18 }`)}`,
+    "5000000 elements",
+  ],
+  [
+    "a template that includes itself",
+    'locals { a = templatefile("main.tf", {}) } # ${templatefile("main.tf", {})}',
+    "render another",
+  ],
   ["a module that includes itself", 'module "a" { source = "./" }', "Module includes itself"],
 ] as const) {
   test(`${what} is refused with the limit that it passes`, async ({ playground }) => {
     await playground.drop(file("main.tf", text));
+    await expect(playground.verdict).toContainText(message);
+  });
+}
+
+for (const [what, text, message] of [
+  ["a huge count", 'resource "a_b" "c" { count = 1000000000 }', "100000 instances"],
+  ["ten thousand brackets", `locals { a = ${"[".repeat(10_000)} }`, "64 levels"],
+  ["ten thousand parentheses", `locals { a = "\${${"(".repeat(10_000)}}" }`, "200 levels"],
+  ["a very deep value", chain(300, '"a"', (x) => `"\${list(${x})}"`), "200 levels"],
+] as const) {
+  test(`on Terraform 0.11, ${what} is refused with the limit that it passes`, async ({ playground }) => {
+    const revisions = [{ terraform: "0.11.14", files: { "main.tf": text } }];
+    await playground.drop(file("old.json", JSON.stringify({ planscope: 1, scenario: { revisions } })));
     await expect(playground.verdict).toContainText(message);
   });
 }

@@ -69,25 +69,39 @@ test("it validates, explains, opens links and refuses the wrong shape", () => {
   ]);
 });
 
-test("WebAssembly and the command line give the same steps for every example", () => {
-  const scenarios = readExamples().flatMap((example) =>
-    [example, ...example.variants].map(({ scenario }) => scenario),
-  );
+function expectSameOnBoth(scenarios: unknown[]): void {
   const fromWasm = node(`import { run } from "planscope";
-    for (const scenario of ${JSON.stringify(scenarios)}) console.log(JSON.stringify((await run(scenario)).steps));`);
-  for (const [index, line] of fromWasm.trim().split("\n").entries()) {
+    for (const scenario of ${JSON.stringify(scenarios)}) console.log(JSON.stringify(await run(scenario)));`);
+  const lines = fromWasm.trim().split("\n");
+  expect(lines).toHaveLength(scenarios.length);
+  for (const [index, line] of lines.entries()) {
     writeFileSync(
       path.join(folder, "scenario.json"),
       JSON.stringify({ planscope: 1, scenario: scenarios[index] }),
     );
-    const native = inFolder(
-      "sh",
-      "-c",
-      `"$0" run scenario.json --json || true`,
-      path.resolve("target/release/planscope"),
-    );
-    expect(JSON.parse(line)).toEqual((JSON.parse(native) as { steps: unknown }).steps);
+    const command = `"$0" run scenario.json --json --no-fixes || true`;
+    const native = JSON.parse(
+      inFolder("sh", "-c", command, path.resolve("target/release/planscope")),
+    ) as object;
+    expect(JSON.parse(line)).toEqual({ ...native, text: expect.any(String) });
   }
+}
+
+test("WebAssembly and the command line give the same report for every example", () => {
+  expectSameOnBoth(
+    readExamples().flatMap((example) => [example, ...example.variants].map(({ scenario }) => scenario)),
+  );
+});
+
+test("they give the same report for random configurations from a fixed seed", () => {
+  const script = `import json, random
+from scripts.differential import batches, configurations
+dice = random.Random(1)
+print(json.dumps([batches.Configurations([configurations.generate(dice).text]).revisions() for _ in range(200)]))`;
+  const drawn = JSON.parse(
+    execFileSync("python3", ["-B", "-c", script], { encoding: "utf8", maxBuffer: 1 << 28 }),
+  ) as object[][];
+  expectSameOnBoth(drawn.map((revisions) => ({ revisions: revisions.map((files) => ({ files })) })));
 });
 
 test("it plans in a browser", async ({ page, baseURL }) => {

@@ -29,6 +29,11 @@ impl Engine {
         Self(host::Engine::new(Some(self.0.clone())))
     }
 
+    /// From now on, a request that takes long shows there and can be stopped.
+    pub fn show_work(&self, parent: &web_sys::Element, has_storage: bool) {
+        self.0.show_work(parent, has_storage);
+    }
+
     /// Gives nothing if a newer run is started before this one ends.
     pub async fn run(&self, scenario: Same<Scenario>, edited_at: f64) -> Option<Result<Run, String>> {
         let request = to_js(&Request::Run(Scenario::clone(&scenario)));

@@ -11,6 +11,8 @@ extern "C" {
     pub type Engine;
     #[wasm_bindgen(constructor)]
     pub fn new(shared_with: Option<Engine>) -> Engine;
+    #[wasm_bindgen(method, js_name = showWork)]
+    pub fn show_work(this: &Engine, parent: &Element, has_storage: bool);
     #[wasm_bindgen(method)]
     pub fn run(this: &Engine, request: &JsValue, edited_at: f64) -> Promise;
     #[wasm_bindgen(method)]

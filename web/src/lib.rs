@@ -23,6 +23,7 @@ pub async fn start_page() {
     // Before anything is drawn, so that the user's own draft never flashes past.
     let link = links::open_address(&engine).await;
     if let Some(root) = gloo::utils::document().get_element_by_id("app") {
+        engine.show_work(&root, true);
         Renderer::<ui::App>::with_root_and_props(root, ui::AppProps { engine, link }).render();
     }
 }
@@ -50,6 +51,7 @@ pub async fn start_embed(root: Element, embed: JsValue) -> Result<Embedded, JsVa
         Some(link) => links::open(&engine, link.clone()).await,
         None => embed.scenario().map(Link::to),
     };
+    engine.show_work(&root, false);
     let props = ui::embed::Props { engine, link: link.map_err(refuse)?, view };
     Ok(Embedded(Renderer::with_root_and_props(root, props).render()))
 }

@@ -3,6 +3,7 @@
 mod diff;
 mod heading;
 mod json;
+pub mod markdown;
 mod snippet;
 mod text;
 

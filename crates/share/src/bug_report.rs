@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use planscope_render::markdown::{self, code, prose};
 use planscope_scenario::report::{Report, Status};
 use planscope_scenario::{Revision, Scenario};
 
@@ -93,45 +94,8 @@ fn write_files(text: &mut String, revision: &Revision, earlier: Option<&Revision
     }
 }
 
-/// A run of backticks longer than any in the text.
-fn fence(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|next| next != '`').map(|run| run.len() + 1).fold(least, usize::max))
-}
-
 fn fenced(language: &str, text: &str) -> String {
     let shown = text[..text.floor_char_boundary(MAX_BLOCK)].replace("\r\n", "\n");
-    let (fence, cut) = (fence(&shown, 3), if text.len() > MAX_BLOCK { "\n[cut]" } else { "" });
-    format!("{fence}{language}\n{}{cut}\n{fence}\n\n", shown.trim_end())
-}
-
-fn code(text: &str) -> String {
-    let (fence, text) = (fence(text, 1), text.replace(char::is_control, " "));
-    let space = if fence.len() > 1 { " " } else { "" };
-    format!("{fence}{space}{text}{space}{fence}")
-}
-
-/// A finding's sentence, whose code stands between backticks. Nothing else in it becomes markup.
-fn prose(text: &str) -> String {
-    let piece = |(index, piece): (usize, &str)| match index % 2 {
-        0 => piece.chars().fold(String::new(), |mut plain, next| {
-            plain.extend("\\*_[]<>&#@!|~$".contains(next).then_some('\\'));
-            plain.push(if next.is_control() { ' ' } else { next });
-            plain
-        }),
-        _ if piece.is_empty() => String::new(),
-        _ => code(piece),
-    };
-    text.split('`').enumerate().map(piece).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn users_text_cannot_become_markup() {
-        assert_eq!(fenced("hcl", "a\r\n```\n<b>"), "````hcl\na\n```\n<b>\n````\n\n");
-        assert_eq!(code("`a`\n# b"), "`` `a` # b ``");
-        assert_eq!(prose("`x[0]` holds <img> [a](b) @team"), "`x[0]` holds \\<img\\> \\[a\\](b) \\@team");
-    }
+    let cut = if text.len() > MAX_BLOCK { "\n[cut]" } else { "" };
+    markdown::fenced(language, &[shown.trim_end(), cut].concat()) + "\n\n"
 }

@@ -24,13 +24,19 @@ export class Queue {
     return !this.current;
   }
 
+  /** How long the worker has been at its present request. Downloads don't count. */
+  get busyMs(): number {
+    const since = this.connection?.busySince;
+    return since === undefined ? 0 : performance.now() - since;
+  }
+
   add(job: Job): void {
     this.waiting.push(job);
     if (!this.current) void this.drain();
   }
 
-  drop(job: Job): void {
-    job.resolve();
+  drop(job: Job, reply?: Reply): void {
+    job.resolve(reply);
     this.waiting = this.waiting.filter((other) => other !== job);
     this.stopWhenOverdue(job);
   }
@@ -71,8 +77,7 @@ export class Queue {
 
   private stopWhenOverdue(job: Job): void {
     if (this.current !== job) return;
-    const busyFor = performance.now() - (this.connection?.busySince ?? performance.now());
-    if (busyFor >= STALE_RUN_GRACE_MS) this.connection?.close();
-    else setTimeout(() => this.stopWhenOverdue(job), STALE_RUN_GRACE_MS - busyFor);
+    if (this.busyMs >= STALE_RUN_GRACE_MS) this.connection?.close();
+    else setTimeout(() => this.stopWhenOverdue(job), STALE_RUN_GRACE_MS - this.busyMs);
   }
 }

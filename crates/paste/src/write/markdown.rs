@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use planscope_render::Page;
+use planscope_render::markdown::{fenced, prose};
 use planscope_scenario::report::{ChangeAction, Explanation, Failure, PastedPlan, ResourceDiff};
 
 use super::changes::{self, Line};
@@ -94,34 +95,4 @@ fn lines(lines: &[Line]) -> String {
             [symbol(line.action).to_owned(), " ".repeat(3 + line.indent), line.text.clone(), "\n".to_owned()]
         })
         .collect()
-}
-
-fn fenced(language: &str, code: &str) -> String {
-    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{language}\n{}\n{fence}", code.trim_end())
-}
-
-/// Keeps the code spans, and escapes the rest.
-fn prose(text: &str) -> String {
-    let text = text.replace('\n', " ");
-    let pieces: Vec<&str> = text.split('`').collect();
-    let mut escaped = String::new();
-    for (index, piece) in pieces.iter().enumerate() {
-        if index % 2 == 1 && index + 1 < pieces.len() {
-            escaped.extend(["`", if piece.is_empty() { " " } else { piece }, "`"]);
-            continue;
-        }
-        for character in piece.chars() {
-            match character {
-                '\\' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' => {
-                    escaped.extend(['\\', character]);
-                }
-                // GitHub finds mentions and issue numbers even behind a backslash.
-                '@' | '#' => escaped.extend([character, '\u{200b}']),
-                _ => escaped.push(character),
-            }
-        }
-    }
-    escaped
 }
