@@ -55,8 +55,8 @@ pub struct Change<'a> {
     pub reasons: Vec<String>,
     /// Reads them anew each time.
     pub values: Box<dyn Fn() -> Values + 'a>,
-    /// The lines that hold them, in the text of 0.12 and later.
-    pub text: Option<&'a str>,
+    /// All that they are read from, where a [`Pattern`](pattern::Pattern) of it may save the reading.
+    pub texts: Vec<&'a str>,
     /// It is real beyond doubt, which is much quicker to tell than what changes.
     pub is_plainly_real: bool,
     pub is_cut: bool,
@@ -107,7 +107,7 @@ impl<'a> Change<'a> {
             headline: headline(action),
             reasons: vec![],
             values: Box::new(values),
-            text: None,
+            texts: vec![],
             is_plainly_real: false,
             is_cut: false,
         }

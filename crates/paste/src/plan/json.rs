@@ -108,6 +108,7 @@ impl Resource<'_> {
             }
         };
         let change = Change {
+            texts: self.change.texts(),
             is_plainly_real: self.change.is_plainly_real(),
             ..Change::new((self.address.clone() + &deposed).into(), self.action(), values)
         };

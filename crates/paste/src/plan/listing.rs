@@ -42,9 +42,9 @@ impl Listing {
             let can_be_noise = change.action == Update && change.reasons.is_empty();
             let is_in_doubt = can_be_noise && !change.is_plainly_real;
             // So much noise comes from many instances of a few resources.
-            let pattern =
-                change.text.filter(|_| is_in_doubt && !change.is_cut && listing.noise.len() >= MAX_TREES);
-            let pattern = pattern.map(|text| Pattern::of(resource_type, text));
+            let has_pattern = is_in_doubt && !change.is_cut && !change.texts.is_empty();
+            let pattern = (has_pattern && listing.noise.len() >= MAX_TREES)
+                .then(|| Pattern::of(resource_type, &change.texts));
             if pattern.as_ref().is_some_and(|pattern| noise_patterns.contains(pattern)) {
                 listing
                     .noise

@@ -89,7 +89,7 @@ fn resource<'a>(lines: &mut Lines<'a>, rest: &mut String) -> Option<Change<'a>> 
     }
     Some(Change {
         reasons,
-        text: Some(body),
+        texts: if action == ChangeAction::Update { vec![body] } else { vec![] },
         is_cut: extent.is_cut,
         is_plainly_real: extent.balance.is_upset(),
         ..change

@@ -1,6 +1,7 @@
 //! No input may overflow the stack, or take time out of proportion to its length.
 
 use proptest::prelude::*;
+use serde_json::json;
 
 use super::*;
 
@@ -57,11 +58,11 @@ proptest! {
 #[test]
 fn noise_is_told_from_real_changes_past_the_trees_that_are_shown() {
     let change = |index: usize, note: Option<&str>| {
-        let items = |note| serde_json::json!({ "item": [{ "name": "x", "note": note }, { "name": "y" }] });
-        serde_json::json!({ "address": format!("a_b.c[{index}]"), "change": { "actions": ["update"], "before": items(Some("")), "after": items(note) } })
+        let items = |note| json!({ "item": [{ "name": "x", "note": note }, { "name": "y" }] });
+        json!({ "address": format!("a_b.c[{index}]"), "change": { "actions": ["update"], "before": items(Some("")), "after": items(note) } })
     };
     let changes: Vec<_> = (0..1500).map(|index| change(index, (index % 10 > 0).then_some("new"))).collect();
-    let json = serde_json::json!({ "resource_changes": changes }).to_string();
+    let json = json!({ "resource_changes": changes }).to_string();
     let block = |symbol: char, note: &str| {
         format!("{symbol} item {{\n{symbol} name = \"x\"\n{symbol} note = {note}\n}}\n")
     };
@@ -104,6 +105,27 @@ fn a_real_change_does_not_pass_for_the_noise_that_it_resembles() {
         &plan,
         &["2 to update. Noise only: 1100 updates", "a_b.c[1099] will be updated in-place (only noise)"],
     );
+}
+
+#[test]
+fn nor_does_one_in_plan_json() {
+    let update = |index: usize, ports: [usize; 2], is_sensitive: bool| {
+        let items = |ports: [usize; 2], note: Option<&str>| {
+            let item =
+                |at: usize| json!({ "name": format!("n{}", index + at), "port": ports[at], "note": note });
+            json!({ "item": [item(0), item(1)] })
+        };
+        let change = json!({
+            "actions": ["update"],
+            "before": items([80, 443], Some("")),
+            "after": items(ports, None),
+            "after_sensitive": { "item": [{ "port": is_sensitive }, {}] },
+        });
+        json!({ "address": format!("a_b.c[{index}]"), "change": change })
+    };
+    let mut changes: Vec<_> = (0..1100).map(|index| update(index, [80, 443], false)).collect();
+    changes.extend([update(2000, [443, 80], false), update(2001, [80, 443], true)]);
+    check(&json!({ "resource_changes": changes }).to_string(), &["2 to update. Noise only: 1100 updates"]);
 }
 
 #[test]

@@ -73,6 +73,12 @@ impl RawChange<'_> {
         self.before.iter().chain(&self.after).map(|raw| raw.get().len()).sum()
     }
 
+    pub fn texts(&self) -> Vec<&str> {
+        let parts =
+            [self.before, self.after, self.after_unknown, self.before_sensitive, self.after_sensitive];
+        parts.map(|raw| raw.map_or("", RawValue::get)).into()
+    }
+
     /// Whether something is unknown, or the two sides hold other values, wherever they stand.
     pub fn is_plainly_real(&self) -> bool {
         let mut balance = Balance::default();
