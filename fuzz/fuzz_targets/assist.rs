@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|marked: &str| {
     };
     let Response::Report(report) = ask(&Request::Run(scenario.clone())) else { return };
 
-    let text = scenario.revisions[0].files["main.tf"].clone();
+    let text = scenario.revisions[0].files.get("main.tf").cloned().unwrap_or_default();
     let offset = marked.split('¦').next().unwrap_or_default().encode_utf16().count().saturating_sub(1);
     let expression =
         text.lines().last().unwrap_or_default().rsplit(" = ").next().unwrap_or_default().to_owned();
