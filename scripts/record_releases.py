@@ -18,7 +18,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from differential.programs import Terraform, folder_of
+from differential.programs import Terraform, folder_of, headline
 
 DIAGNOSTIC = re.compile(
     r"^(Error|Warning): (.*)\n\n(?:  with .*\n)?(?:(?:  on|On) (\S+) line (\d+))?",
@@ -35,7 +35,7 @@ def name_of(release: Terraform) -> str:
 def diagnostics(step: str, output: str) -> set[str]:
     found = DIAGNOSTIC.findall(output)
     return {
-        f"{step} {kind.lower()} {file}:{line} {summary}"
+        f"{step} {kind.lower()} {file}:{line} {headline(summary)}"
         for kind, summary, file, line in found
     }
 

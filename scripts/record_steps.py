@@ -17,17 +17,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from differential.programs import Json, Terraform, folder_of
+from differential.programs import Json, Terraform, folder_of, headline
 
 
 def diagnostics(step: str, found: list[Json]) -> Iterator[str]:
     for diagnostic in found:
         place = diagnostic.get("range")
         where = f"{place['filename']}:{place['start']['line']}" if place else "-"
-        summary = diagnostic["summary"]
-        if summary.startswith("Cycle: "):  # Terraform starts the list anywhere.
-            summary = "Cycle: " + ", ".join(sorted(summary.removeprefix("Cycle: ").split(", ")))
-        yield f"{step} {diagnostic['severity']} {where} {summary}"
+        yield f"{step} {diagnostic['severity']} {where} {headline(diagnostic['summary'])}"
 
 
 def streamed(output: str) -> list[Json]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -113,10 +114,16 @@ def errors_of(diagnostics: list[Json]) -> list[Error]:
     for diagnostic in diagnostics:
         if diagnostic["severity"] == "error":
             place = diagnostic.get("range") or {"filename": "", "start": {"line": 0}}
-            errors.add(
-                Error(place["filename"], int(place["start"]["line"]), diagnostic["summary"], diagnostic["detail"])
-            )
+            errors.add(Error(place["filename"], int(place["start"]["line"]), headline(diagnostic["summary"]), diagnostic["detail"]))
     return sorted(errors)
+
+
+def headline(summary: str) -> str:
+    """Terraform starts the list of a cycle anywhere, and the key of a deposed object is random."""
+    if not summary.startswith("Cycle: "):
+        return summary
+    members = re.sub(r"deposed \w{8}", "deposed", summary).removeprefix("Cycle: ").split(", ")
+    return "Cycle: " + ", ".join(sorted(members))
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 use planscope_eval::{Environment, Phase, Scope};
-use planscope_syntax::{Diagnostic, StepKind, Traversal, did_you_mean};
+use planscope_syntax::{Diagnostic, MAX_CANDIDATES, StepKind, Traversal, did_you_mean};
 use planscope_value::{Marks, Type, Value};
 
 use crate::config::{Module, ModuleCall, Output, Repetition};
@@ -141,7 +141,7 @@ impl FrameScope<'_> {
                 )
             }
             None => {
-                let names: Vec<_> = resources.keys().map(ToString::to_string).collect();
+                let names: Vec<_> = resources.keys().take(MAX_CANDIDATES).map(ToString::to_string).collect();
                 did_you_mean(&name.to_string(), names.iter().map(String::as_str))
             }
         };

@@ -136,6 +136,9 @@ fn evaluation_steps() {
 #[test]
 fn errors() {
     refused(&repeat(2000, "locals { l# = [][0] }"), "1000 errors");
+    let in_one_expression = format!("locals {{ a = [{}] }}", "nope(1),".repeat(2000));
+    refused(&in_one_expression, "1000 errors");
+    assert_eq!(run(&in_one_expression).1.len(), 1002);
 }
 
 #[test]

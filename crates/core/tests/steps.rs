@@ -51,7 +51,11 @@ fn describe(step: &Step) -> Vec<String> {
         .map(|found| {
             let place =
                 found.range.map_or("-".into(), |range| format!("{}:{}", range.filename, range.start.line));
-            format!("{kind} {} {place} {}", format!("{:?}", found.severity).to_lowercase(), found.summary)
+            // The key of a deposed object is random.
+            let mut parts = found.summary.split("(destroy deposed ");
+            let start = parts.next().unwrap().to_owned();
+            let summary = parts.fold(start, |text, rest| text + "(destroy deposed" + &rest[8..]);
+            format!("{kind} {} {place} {summary}", format!("{:?}", found.severity).to_lowercase())
         })
         .collect();
     match (&step.applied, &step.plan) {

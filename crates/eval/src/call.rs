@@ -12,6 +12,9 @@ use crate::evaluator::Setting;
 use crate::functions::{self, Call, Failure, Function, Trait};
 use crate::{Evaluator, Phase, TypeConstraint};
 
+/// In one expression. Nobody reads further.
+const MAX_HINTED_ERRORS: usize = 100;
+
 impl Evaluator<'_> {
     pub(crate) fn call(&mut self, call: &syntax::Call, span: Span) -> Value {
         if let Some(scope) = self.scope.filter(|scope| scope.has_function(&call.name)) {
@@ -85,7 +88,9 @@ impl Evaluator<'_> {
             return Some(function);
         }
         let Some((namespace, short_name)) = name.rsplit_once("::") else {
-            let hint = did_you_mean(name, functions::all().map(|function| function.name));
+            let is_worthwhile = !self.is_trying && self.errors.len() < MAX_HINTED_ERRORS;
+            let names = functions::all().map(|function| function.name);
+            let hint = if is_worthwhile { did_you_mean(name, names) } else { String::new() };
             self.fail(
                 "Call to unknown function",
                 format!("There is no function named {name:?}.{hint}"),

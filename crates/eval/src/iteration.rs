@@ -30,14 +30,16 @@ impl Evaluator<'_> {
     pub(crate) fn for_expression(&mut self, each: &ForExpr) -> Value {
         let Some(key) = &each.key else {
             let mut items = vec![];
-            let progress = self.iterate(&each.binding, each.condition.as_ref(), &mut |this, _| {
+            let progress = self.iterate(&each.binding, each.condition.as_ref(), false, &mut |this, _| {
                 items.push(this.value(&each.value));
             });
             return progress.finish(|| Value::tuple(items));
         };
         let mut groups = BTreeMap::<EcoString, Vec<Value>>::new();
-        let progress = self.iterate(&each.binding, each.condition.as_ref(), &mut |this, progress| {
-            let Some(name) = this.clause(key, &Type::String, "Invalid object key", progress) else { return };
+        let progress = self.iterate(&each.binding, each.condition.as_ref(), true, &mut |this, progress| {
+            let Some(name) = this.clause(key, &Type::String, false, "Invalid object key", progress) else {
+                return;
+            };
             this.pay(name.weight() as usize, key.span);
             let group = groups.entry(name.as_string().cloned().unwrap_or_default()).or_default();
             group.push(this.value(&each.value));
@@ -62,6 +64,7 @@ impl Evaluator<'_> {
         &mut self,
         binding: &ForBinding,
         condition: Option<&Expr>,
+        makes_object: bool,
         visit: &mut dyn FnMut(&mut Self, &mut Progress),
     ) -> Progress {
         let blocked = |obstacle, marks| Progress { marks, obstacle: Some(obstacle) };
@@ -99,7 +102,9 @@ impl Evaluator<'_> {
                 _ => Value::number(index),
             };
             self.with_loop_names(binding, key, element.clone(), &mut |this| {
-                let is_met = |test| this.clause(test, &Type::Bool, "Invalid 'for' condition", &mut progress);
+                let is_met = |test| {
+                    this.clause(test, &Type::Bool, makes_object, "Invalid 'for' condition", &mut progress)
+                };
                 if condition.map(is_met).is_none_or(|met| met.is_some_and(|met| met.as_bool() == Some(true)))
                 {
                     visit(this, &mut progress);
@@ -151,8 +156,16 @@ impl Evaluator<'_> {
         (!self.failed_since(start)).then(|| result.marks())
     }
 
-    /// The key or the condition for one element, if it is known and of the type `ty`.
-    fn clause(&mut self, expr: &Expr, ty: &Type, summary: &str, progress: &mut Progress) -> Option<Value> {
+    /// The key or the condition for one element, if it is known and of the type `ty`. Only an object's
+    /// condition `checks_unknowns` for their type.
+    fn clause(
+        &mut self,
+        expr: &Expr,
+        ty: &Type,
+        checks_unknowns: bool,
+        summary: &str,
+        progress: &mut Progress,
+    ) -> Option<Value> {
         let value = self.value(expr);
         let problem = match convert(&value, ty) {
             _ if value.is_null() => "it is null".to_owned(),
@@ -160,7 +173,7 @@ impl Evaluator<'_> {
                 progress.marks |= value.marks();
                 return Some(converted);
             }
-            Err(error) if value.is_known() => error.to_string(),
+            Err(error) if checks_unknowns || value.is_known() => error.to_string(),
             _ => {
                 progress.marks |= value.marks();
                 progress.block(value);

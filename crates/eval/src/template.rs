@@ -66,7 +66,7 @@ impl Evaluator<'_> {
 
     fn repeat(&mut self, binding: &ForBinding, body: &[TemplatePart], span: Span) -> Value {
         let (mut text, mut marks, mut first_unknown) = (String::new(), Marks::empty(), None);
-        let progress = self.iterate(binding, None, &mut |this, _| {
+        let progress = self.iterate(binding, None, false, &mut |this, _| {
             let piece = this.template(body);
             marks |= piece.marks();
             match piece.as_str() {

@@ -258,3 +258,21 @@ fn marks_inside_a_sensitive_value_are_no_change() {
         "(2 unchanged attributes hidden)",
     );
 }
+
+#[test]
+fn the_move_of_a_forgotten_object_keeps_the_usual_indentation() {
+    let mut scenario = scenario(&[
+        "module \"a\" { source = \"./m\" }",
+        "module \"b\" { source = \"./m\" }\nmoved {\nfrom = module.a\nto = module.b\n}",
+    ]);
+    let inside = [
+        "resource \"terraform_data\" \"x\" {}",
+        "removed {\nfrom = terraform_data.x\nlifecycle { destroy = false }\n}",
+    ];
+    for (revision, text) in scenario.revisions.iter_mut().zip(inside) {
+        revision.files.insert("m/main.tf".into(), text.into());
+    }
+    let notes =
+        "\n # (destroy = false is set in the configuration)\n  # (moved from module.a.terraform_data.x)\n";
+    check(&scenario, "edit-plan", notes);
+}

@@ -197,6 +197,8 @@ behaviours! {
         "A root output that holds something sensitive must have `sensitive = true`.",
     ImpliedMovesArePlanned since (1, 1, 0)
         "When a resource gains or loses `count`, the plan shows the move of its first instance as a change.",
+    PlanChecksOrderOfApply since (1, 2, 0)
+        "A plan fails if its changes have no possible order. Earlier, only an apply could find that out.",
     RemovedForgetsByDefault tofu (1, 7, 0)
         "A `removed` block leaves the remote object alone, unless it says `destroy = true`.",
     RefreshNormalisesBlocks since (1, 4, 0)

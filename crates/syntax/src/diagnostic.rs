@@ -37,14 +37,23 @@ impl Diagnostic {
     }
 }
 
+/// More than a provider has types. A search is made for each of up to a thousand errors.
+pub const MAX_CANDIDATES: usize = 2_500;
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest_name<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let tolerance = (name.len() / 4).clamp(if name.len() > 3 { 2 } else { 1 }, 4);
     let lowercase = name.to_lowercase();
     candidates
         .into_iter()
+        .take(MAX_CANDIDATES)
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= tolerance)
-        .map(|candidate| (strsim::osa_distance(&lowercase, candidate), candidate))
+        .map(|candidate| {
+            // A shared start changes no distance, and is often most of a name.
+            let shared = lowercase.bytes().zip(candidate.bytes()).take_while(|(a, b)| a == b).count();
+            let start = candidate.floor_char_boundary(shared);
+            (strsim::osa_distance(&lowercase[start..], &candidate[start..]), candidate)
+        })
         .min()
         .filter(|(distance, _)| *distance <= tolerance)
         .map(|(_, candidate)| candidate)

@@ -11,7 +11,7 @@ mod schema;
 mod sources;
 
 pub use body::{Attribute, Block, Body, Content, Label};
-pub use diagnostic::{Diagnostic, closest_name, did_you_mean};
+pub use diagnostic::{Diagnostic, MAX_CANDIDATES, closest_name, did_you_mean};
 pub use expr::{
     Accessor, BinaryOperator, Call, Expr, ExprKind, ForBinding, ForExpr, JsonString, ObjectItem, Step,
     StepKind, TemplatePart, Traversal, UnaryOperator,

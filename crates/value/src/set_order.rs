@@ -14,6 +14,7 @@ pub(crate) fn arrange(items: Vec<Value>) -> Vec<Value> {
     keyed.sort_by(compare);
     if keyed[0].1.ty().is_primitive() {
         keyed.dedup_by(|(_, a), (_, b)| a.is_equal(b));
+        keyed.shrink_to_fit();
         return keyed.into_iter().map(|(_, item)| item).collect();
     }
     // The text rounds numbers, so elements with one text can still differ.

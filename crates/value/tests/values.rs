@@ -76,3 +76,11 @@ fn state_json_keeps_the_type_behind_any() {
     assert_eq!(stored, json!({"input": {"value": ["a"], "type": ["set", "string"]}}));
     assert_eq!(Value::from_json(&stored, &ty), Ok(original));
 }
+
+#[test]
+fn a_saved_plan_keeps_512_bits_of_a_number() {
+    let power = num_bigint::BigInt::from(1) << 600;
+    let exact = Number::from_integer(&power + 1).unwrap();
+    assert_eq!(exact.as_saved(), Number::from_integer(power).unwrap());
+    assert_ne!(exact.as_saved(), exact);
+}

@@ -1,6 +1,7 @@
 //! The dependency graph of a configuration: one node for each declaration, whatever its instances.
 
 mod build;
+mod operations;
 mod order;
 mod targets;
 

@@ -6,7 +6,7 @@ mod moves;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use planscope_provider::schema::ResourceSchema;
 use planscope_value::{Marks, Path, Value};
 use serde_json::Value as Json;
@@ -58,6 +58,13 @@ pub struct ProviderAddress {
     pub module: ModuleAddress,
     pub source: ProviderSource,
     pub alias: Option<EcoString>,
+}
+
+impl State {
+    /// The key that the instance's object gets if the next apply deposes it. Terraform's is random.
+    pub(crate) fn deposed_key(&self, address: &InstanceAddress) -> EcoString {
+        eco_format!("{:08x}", crc32fast::hash(format!("{address}{}", self.serial).as_bytes()))
+    }
 }
 
 impl Object {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_eval::Phase;
 use planscope_provider::{Cloud, Configured};
 use planscope_syntax::Diagnostic;
@@ -182,10 +182,7 @@ impl Walk<'_> {
 
     fn depose(&mut self, index: usize, key: &ObjectKey) -> Option<()> {
         let object = self.state.objects.remove(key)?;
-        let deposed = eco_format!(
-            "{:08x}",
-            crc32fast::hash(format!("{}{}", key.address, self.state.serial).as_bytes())
-        );
+        let deposed = self.state.deposed_key(&key.address);
         let key = ObjectKey { address: key.address.clone(), deposed: Some(deposed) };
         self.state.objects.insert(key.clone(), object);
         self.applying.as_mut()?.deferred.push((index, key));

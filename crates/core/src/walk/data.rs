@@ -158,7 +158,8 @@ impl Walk<'_> {
         stored.map(|key| &key.address).find(is_orphan).map(InstanceAddress::without_keys)
     }
 
-    /// What `depends_on` names, here or on an enclosing module, and the resources referred to directly.
+    /// The resources that it names, and all that is behind the rest of its `depends_on` or behind that of an
+    /// enclosing module.
     fn awaited(&self, instance: &Instance) -> Vec<NodeId> {
         let (graph, node) = (self.graph, &self.graph.nodes[instance.id]);
         if instance.declaration.has_conditions() {
@@ -169,8 +170,9 @@ impl Walk<'_> {
                 graph.config.modules[*module].parent.as_ref()
             });
         let calls = callers.filter_map(|(module, call)| graph.find(*module, Item::Expand(call.name.clone())));
-        let named = calls.chain([instance.id]).flat_map(|id| graph.nodes[id].depends_on.iter().copied());
-        let (mut awaited, others): (Vec<_>, Vec<_>) = named.partition(|id| graph.resource(*id).is_some());
+        let (mut awaited, mut others): (Vec<_>, Vec<_>) =
+            node.depends_on.iter().partition(|id| graph.resource(**id).is_some());
+        others.extend(calls.flat_map(|id| &graph.nodes[id].depends_on));
         awaited.extend(graph.closure(others, |_| false));
         awaited.extend(node.references.iter().map(|(_, target)| *target));
         awaited

@@ -22,6 +22,8 @@ pub enum Limit {
 pub struct Usage {
     amounts: [usize; 4],
     is_refused: bool,
+    /// The refusal for too many errors has been reported, and so nothing more is.
+    pub is_silenced: bool,
 }
 
 impl Limit {
@@ -62,7 +64,9 @@ impl Walk<'_> {
             return Some(());
         }
         self.usage.is_refused = true;
-        self.report_all([Diagnostic { span, ..limit.refusal() }])
+        self.report(Diagnostic { span, ..limit.refusal() });
+        self.usage.is_silenced = matches!(limit, Limit::Errors);
+        None
     }
 
     pub(super) fn spend_on(&mut self, value: &Value, span: Span) -> Option<()> {

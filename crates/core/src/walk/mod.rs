@@ -242,7 +242,7 @@ impl<'a> Walk<'a> {
     fn report(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         // A block's instances often share a mistake, and each is given once.
-        if self.reported.insert(diagnostic.clone()) {
+        if !self.usage.is_silenced && self.reported.insert(diagnostic.clone()) {
             let is_error = diagnostic.is_error();
             self.trail.diagnostics.push(diagnostic);
             self.spend(limits::Limit::Errors, is_error.into(), None);

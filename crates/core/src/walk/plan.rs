@@ -5,7 +5,7 @@ use std::mem::take;
 use ecow::EcoString;
 use planscope_eval::Phase;
 use planscope_provider::Cloud;
-use planscope_scenario::Behaviour;
+use planscope_scenario::{AssumptionKind, Behaviour};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
@@ -59,16 +59,24 @@ pub fn plan(
         let providers =
             walk.state.objects.values().filter_map(|object| graph.find_provider(&object.provider));
         graph.closure(providers, |_| false).into_iter().for_each(|id| selected[id] = true);
+        let start = walk.trail.diagnostics.len();
         walk.run(&selected);
+        let (end, errors) = (walk.trail.diagnostics.len(), walk.errors);
         walk.check_moves(&statements);
-        walk.plan_removals();
+        if walk.errors == errors || walk.is_refused() {
+            walk.plan_removals();
+        } else {
+            // A wrong move may be the cause of all else, so Terraform reports it alone.
+            walk.trail.diagnostics.drain(start..end);
+        }
     }
     if walk.is_refused() {
         // The part that was planned is as large as a limit allows, and nobody would read it.
         walk.planning.changes.clear();
         walk.trail.frames[0].values.clear();
     }
-    let plan = walk.take_plan();
+    let mut plan = walk.take_plan();
+    plan.errored = plan.errored || walk.check_order(&plan).is_none();
     (plan, walk.finish())
 }
 
@@ -147,6 +155,20 @@ impl Walk<'_> {
                 return self.fail("Self-referential block", detail, traversal.span);
             }
         }
+        Some(())
+    }
+
+    fn check_order(&mut self, plan: &Plan) -> Option<()> {
+        let gap = match self.graph.operation_cycles(plan, self.revision.options.refresh) {
+            Some(cycles)
+                if cycles.is_empty() || self.revision.terraform.has(Behaviour::PlanChecksOrderOfApply) =>
+            {
+                return self.report_all(cycles);
+            }
+            Some(_) => "Later releases find a cycle among these changes. This one may, during the apply.",
+            None => "There are too many changes to check that they have a possible order.",
+        };
+        self.assume(AssumptionKind::NotModelled, "The order of the apply", gap.to_owned(), None);
         Some(())
     }
 

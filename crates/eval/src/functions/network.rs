@@ -9,20 +9,15 @@ use planscope_value::{Type, Value};
 use super::strings::text;
 use super::{Blame, Call, Failure, Function, List, Num, Outcome, Text, blame, fail, function};
 
+const STEPS_PER_ADDRESS: usize = 8;
+
 pub(super) const FUNCTIONS: &[Function] = &[
     function(
         "cidrhost",
         &[Text.named("prefix"), Num.named("hostnum")],
         Text,
         "The address of a host in a network. A negative number counts from the end.",
-        |call| {
-            let (host, network) = (big_integer(call, 1)?, network(call)?);
-            let host = if host < BigInt::ZERO { host + network.last_offset() + 1 } else { host };
-            match u128::try_from(host) {
-                Ok(host) if host <= network.last_offset() => text(network.show(network.start + host)),
-                _ => fail(format!("a /{} network has no host with this number", network.length)),
-            }
-        },
+        host,
     ),
     function(
         "cidrcontains",
@@ -135,6 +130,23 @@ fn big_integer(call: &Call, index: usize) -> Result<BigInt, Failure> {
     Ok(number.truncated().filter(|_| number.is_integer()).ok_or("a whole number is required")?)
 }
 
+/// All of a number's size that Terraform looks at, when it checks that the number fits.
+fn low_bits(number: &BigInt) -> u64 {
+    number.iter_u64_digits().next().unwrap_or(0)
+}
+
+fn host(call: &mut Call) -> Outcome {
+    let (number, network) = (big_integer(call, 1)?, network(call)?);
+    let last = network.last_offset();
+    let fits = number < BigInt::ZERO || u128::try_from(low_bits(&number).cast_signed()).unwrap_or(0) <= last;
+    match u128::try_from(if number < BigInt::ZERO { number + last + 1 } else { number }) {
+        Ok(offset) if fits && offset <= (Network { length: 0, ..network }).last_offset() => {
+            text(network.show(network.start | offset))
+        }
+        _ => fail(format!("a /{} network has no host with this number", network.length)),
+    }
+}
+
 fn subnet(call: &mut Call) -> Outcome {
     let (extra, number) = (call.integer(1)?, big_integer(call, 2)?);
     let subnet = network(call)?.extended(extra)?;
@@ -143,7 +155,7 @@ fn subnet(call: &mut Call) -> Outcome {
     // Terraform lets a negative number through, and then shows the size of the negative result.
     let start = (BigInt::from(subnet.start) | (&number << (subnet.bits - subnet.length))).into_parts().1;
     match u128::try_from(&start) {
-        Ok(address) if *number.magnitude() <= highest.into() && start.bits() <= subnet.bits.into() => {
+        Ok(address) if low_bits(&number) <= highest && start.bits() <= subnet.bits.into() => {
             text(Network { start: address, ..subnet }.to_string())
         }
         _ => fail("the new bits are too few for a subnet with this number; subnets count from 0"),
@@ -152,6 +164,7 @@ fn subnet(call: &mut Call) -> Outcome {
 
 fn subnets(call: &mut Call) -> Outcome {
     let whole = network(call).blaming(0)?;
+    call.evaluator.environment.spend(call.arguments.len() * STEPS_PER_ADDRESS)?;
     let (mut free, mut found) = (Some(whole.start), vec![]);
     for index in 1..call.arguments.len() {
         let extra @ 1..=32 = call.integer(index).blaming(index)? else {

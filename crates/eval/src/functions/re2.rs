@@ -10,8 +10,8 @@ use super::unicode_class::UnicodeClass;
 /// RE2's own limit.
 const MAX_REPEAT: u32 = 1000;
 
-/// The estimate of a size is too high for a row of groups, so it stops here.
-const MAX_SIZE: usize = 100_000;
+/// The library refuses a pattern long before this size.
+const MAX_SIZE: usize = 1 << 20;
 
 type Parsed<T> = Result<T, &'static str>;
 
@@ -33,12 +33,11 @@ pub(super) fn alphabet(pattern: &str, subject: &str) -> String {
     subject.chars().filter(|character| !character.is_ascii()).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-pub(super) fn translate(pattern: &str, alphabet: &str) -> Parsed<Translation> {
-    let mut translator = Translator {
-        rest: pattern,
-        alphabet,
-        out: Translation { size: pattern.len(), ..Translation::default() },
-    };
+/// A `partial` translation captures nothing, and also matches wherever the text ends in the middle of a match.
+pub(super) fn translate(pattern: &str, alphabet: &str, partial: bool) -> Parsed<Translation> {
+    let out = Translation { size: 1, ..Translation::default() };
+    let mut translator =
+        Translator { rest: pattern, alphabet, partial, out, open_groups: vec![], last_start: 0 };
     translator.run()?;
     translator.out.is_approximate = pattern.contains("(?i") && !pattern.is_ascii() && !alphabet.is_empty();
     Ok(translator.out)
@@ -47,7 +46,11 @@ pub(super) fn translate(pattern: &str, alphabet: &str) -> Parsed<Translation> {
 struct Translator<'a> {
     rest: &'a str,
     alphabet: &'a str,
+    partial: bool,
     out: Translation,
+    /// The size before each group that is still open, and before what a count would repeat.
+    open_groups: Vec<usize>,
+    last_start: usize,
 }
 
 impl<'a> Translator<'a> {
@@ -64,29 +67,41 @@ impl<'a> Translator<'a> {
             }
             follows_repeat = false;
             if let Some(members) = self.named_class()? {
-                self.push(&format!("[{members}]"));
-            } else if let Some(anchor) =
-                ["\\A", "\\z", "\\b", "\\B", "^", "$", ".", "|", ")"].into_iter().find(|text| self.eat(text))
+                self.atom(&format!("[{members}]"));
+            } else if let Some(symbol) =
+                ["\\A", "\\z", "\\b", "\\B", "^", "$", "."].into_iter().find(|text| self.eat(text))
             {
-                self.push(anchor);
+                self.atom(symbol);
             } else if self.eat("\\Q") {
                 let (quoted, rest) = self.rest.split_once("\\E").unwrap_or((self.rest, ""));
                 self.rest = rest;
-                self.push(&quoted.chars().map(escaped).collect::<String>());
+                quoted.chars().for_each(|literal| self.atom(&escaped(literal)));
+            } else if self.eat("|") {
+                self.push("|");
+            } else if self.eat(")") {
+                self.push(")");
+                self.last_start = self.open_groups.pop().unwrap_or(0);
             } else if self.eat("(") {
                 self.group()?;
             } else if self.eat("[") {
                 self.class()?;
             } else {
                 let literal = self.character()?;
-                self.push(&escaped(literal));
+                self.atom(&escaped(literal));
             }
         }
         Ok(())
     }
 
+    /// Adds what matches one character, or one place.
+    fn atom(&mut self, text: &str) {
+        self.last_start = self.out.size;
+        if self.partial { self.push(&format!("(?:{text}|\\z)")) } else { self.push(text) }
+    }
+
     fn push(&mut self, text: &str) {
         self.out.pattern.push_str(text);
+        self.out.size += 1 + text.len() / 64;
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
@@ -131,31 +146,35 @@ impl<'a> Translator<'a> {
             if least > most || most > MAX_REPEAT {
                 return Err("a count must run upwards, to 1000 at most");
             }
-            let (size, most) = (self.out.size, most as usize);
-            self.out.size =
-                if self.out.pattern.ends_with(')') { size.saturating_mul(most.max(1)) } else { size + most }
-                    .min(MAX_SIZE);
+            let copies = (self.out.size + 1).saturating_sub(self.last_start).saturating_mul(most as usize);
+            self.out.size = self.out.size.saturating_add(copies).min(MAX_SIZE);
             length = counts.len() + 2;
         }
         Ok(Some(self.take(length + usize::from(self.rest[length..].starts_with('?')))))
     }
 
     fn group(&mut self) -> Parsed<()> {
-        self.push("(");
+        self.open_groups.push(self.out.size);
+        let opening = if self.partial { "(?:" } else { "(" };
         if self.eat("?P<") || self.eat("?<") {
             let name = self.take_while(usize::MAX, |byte| byte.is_ascii_alphanumeric() || *byte == b'_');
             if name.is_empty() || !self.eat(">") {
                 return Err("a group needs a name of letters, digits and _, and there is no lookbehind");
             }
             self.out.group_names.push(name.to_owned());
+            self.push(opening);
         } else if self.eat("?") {
             let flags = self.take_while(usize::MAX, |byte| b"imsU-".contains(byte));
             let end @ (':' | ')') = self.next()? else {
                 return Err("(? takes the flags i, m, s and U, and there is no lookahead");
             };
-            self.push(&format!("?{flags}{end}"));
+            self.push(&format!("(?{flags}{end}"));
+            if end == ')' {
+                self.open_groups.pop();
+            }
         } else {
             self.out.group_names.push(String::new());
+            self.push(opening);
         }
         Ok(())
     }
@@ -175,7 +194,7 @@ impl<'a> Translator<'a> {
                 }
             }
         }
-        self.push(&(class + "]"));
+        self.atom(&(class + "]"));
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Regular expressions.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use planscope_value::{Type, Value};
@@ -14,6 +15,9 @@ use crate::limits::{allow_elements, allow_text};
 
 const PARAMETERS: &[Parameter] = &[Text.named("pattern"), Text.named("string")];
 const MAX_CACHED_PATTERNS: usize = 512;
+const COMPILATION_STEPS: usize = 100;
+/// So many searches of one string are paid for with the first.
+const UNMETERED_SEARCHES: usize = 2;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function(
@@ -35,11 +39,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         List(&Any),
         "Every match of a pattern, or the groups of each.",
         |call| {
-            let (pattern, mut results) = (compile(call, call.text(0), call.text(1))?, vec![]);
-            for found in pattern.regex.captures_iter(call.text(1)) {
-                allow_elements(results.len() * found.len())?;
-                results.push(pattern.result(&found));
-            }
+            let mut results = vec![];
+            each_match(call, call.text(0), call.text(1), &mut |pattern, found| {
+                results.push(pattern.result(found));
+                Ok(allow_elements(results.len() * found.len())?)
+            })?;
             Ok(Value::sequence(call.ty.clone(), results))
         },
     )
@@ -53,9 +57,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ),
 ];
 
-/// By pattern, and by the characters beyond ASCII that it was compiled for.
+/// By pattern, by the characters beyond ASCII that it was compiled for, and by whether it is partial.
 #[derive(Default)]
-pub(super) struct Cache(RefCell<FxHashMap<(String, String), Rc<Pattern>>>);
+pub(super) struct Cache(RefCell<FxHashMap<(String, String, bool), Rc<Pattern>>>);
 
 struct Pattern {
     regex: Regex,
@@ -63,6 +67,12 @@ struct Pattern {
 }
 
 impl Pattern {
+    /// The steps that a search through so many bytes can take. Each state copies the places of all groups.
+    fn cost(&self, bytes: usize) -> usize {
+        let Translation { size, group_names, .. } = &self.translation;
+        size.saturating_mul(1 + group_names.len() / 32).saturating_mul(bytes) / 4
+    }
+
     fn shaped<T>(
         &self,
         group: impl Fn(usize) -> T,
@@ -113,27 +123,76 @@ impl Pattern {
     }
 }
 
+/// Also pays for one search of the whole `subject`.
 fn compile(call: &Call, source: &str, subject: &str) -> Result<Rc<Pattern>, Failure> {
-    let environment = call.evaluator.environment;
-    let mut cache = environment.caches.patterns.0.borrow_mut();
-    let key = (source.to_owned(), re2::alphabet(source, subject));
-    let pattern = if let Some(pattern) = cache.get(&key) {
-        pattern.clone()
-    } else {
-        let invalid = |why: String| format!("{} is not a valid pattern: {why}", call.quote(source));
-        let translation = re2::translate(source, &key.1).map_err(|why| invalid(why.into()))?;
-        environment.spend(translation.size * 4)?;
-        let regex = Regex::new(&translation.pattern).map_err(|error| invalid(error.to_string()))?;
-        if cache.len() == MAX_CACHED_PATTERNS {
-            cache.clear();
-        }
-        cache.entry(key).or_insert(Rc::new(Pattern { regex, translation })).clone()
-    };
+    let pattern = cached(call, source, subject, false)?;
     if pattern.translation.is_approximate {
         call.approximate("With (?i), Planscope ignores the case of ASCII letters only.");
     }
-    environment.spend(pattern.translation.size.saturating_mul(subject.len()) / 8)?;
+    call.evaluator.environment.spend(pattern.cost(subject.len()))?;
     Ok(pattern)
+}
+
+fn cached(call: &Call, source: &str, subject: &str, partial: bool) -> Result<Rc<Pattern>, Failure> {
+    let environment = call.evaluator.environment;
+    let mut cache = environment.caches.patterns.0.borrow_mut();
+    let key = (source.to_owned(), re2::alphabet(source, subject), partial);
+    if let Some(pattern) = cache.get(&key) {
+        return Ok(pattern.clone());
+    }
+    let invalid = |why: String| format!("{} is not a valid pattern: {why}", call.quote(source));
+    let translation = re2::translate(source, &key.1, partial).map_err(|why| invalid(why.into()))?;
+    environment.spend(COMPILATION_STEPS + translation.size * 8)?;
+    let regex = Regex::new(&translation.pattern).map_err(|error| invalid(error.to_string()))?;
+    if cache.len() == MAX_CACHED_PATTERNS {
+        cache.clear();
+    }
+    Ok(cache.entry(key).or_insert(Rc::new(Pattern { regex, translation })).clone())
+}
+
+/// Visits the matches, and pays for the searches that found them.
+fn each_match(
+    call: &Call,
+    source: &str,
+    subject: &str,
+    visit: &mut dyn FnMut(&Pattern, &Captures) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let pattern = compile(call, source, subject)?;
+    let (mut partial, mut from) = (None, 0);
+    for (index, found) in pattern.regex.captures_iter(subject).enumerate() {
+        let end = found.get(0).map_or(from, |all| all.end());
+        if index >= UNMETERED_SEARCHES {
+            let partial = partial.get_or_insert_with(|| cached(call, source, subject, true).ok());
+            meter(call, &pattern, partial.as_deref(), subject, from..end)?;
+        }
+        visit(&pattern, &found)?;
+        from = end;
+    }
+    Ok(())
+}
+
+/// A search reads on past its match for as long as a better one is possible, so all searches together can
+/// take quadratic time. The library does not say how far it read. The partial pattern does: it matches up
+/// to the end of any stretch that is too short to settle the search.
+fn meter(
+    call: &Call,
+    pattern: &Pattern,
+    partial: Option<&Pattern>,
+    subject: &str,
+    searched: Range<usize>,
+) -> Result<(), Failure> {
+    let mut beyond = 4;
+    loop {
+        let stretch = &subject[..subject.ceil_char_boundary(searched.end + beyond)];
+        call.evaluator.environment.spend(4 + pattern.cost((stretch.len() - searched.start) * 3))?;
+        let settles = |partial: &Pattern| {
+            partial.regex.find_at(stretch, searched.start).is_some_and(|found| found.end() < stretch.len())
+        };
+        if stretch.len() == subject.len() || partial.is_some_and(settles) {
+            return Ok(());
+        }
+        beyond *= 4;
+    }
 }
 
 fn match_type(call: &mut Call) -> Result<Type, Failure> {
@@ -155,13 +214,13 @@ fn replace(call: &mut Call) -> Outcome {
     let Some(source) = old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
         return replace_all(whole, old, new);
     };
-    let pattern = compile(call, source, whole)?;
     let (mut result, mut copied) = (String::new(), 0);
-    for found in pattern.regex.captures_iter(whole) {
+    each_match(call, source, whole, &mut |pattern, found| {
         let place = found.get(0).map_or(copied..copied, |all| all.range());
         result.push_str(&whole[copied..place.start]);
-        pattern.expand(&mut result, new, &found)?;
         copied = place.end;
-    }
+        call.evaluator.environment.spend(new.len() / 8)?;
+        pattern.expand(&mut result, new, found)
+    })?;
     text(result + &whole[copied..])
 }

@@ -17,7 +17,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         if call.evaluator.environment.phase == Phase::Validate {
             return Ok(call.unknown());
         }
-        call.approximate("Planscope reads no clock: the time of the plan is made up, and each plan is a day after the last.");
+        call.approximate("Planscope reads no clock: the time of the plan is made up, and each plan is ten minutes after the last.");
         text(plan_time(call).to_string())
     })
     .with(Trait::MAY_BE_NULL),
@@ -53,7 +53,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn plan_time(call: &Call) -> Timestamp {
-    Timestamp::new_year(2026).plus(i64::from(call.evaluator.environment.round) * 86_400, 0)
+    Timestamp::new_year(2026).plus(i64::from(call.evaluator.environment.round) * 600, 0)
 }
 
 fn timestamp(call: &Call, index: usize) -> Result<Timestamp, Failure> {
@@ -97,8 +97,10 @@ fn duration(text: &str) -> Option<i64> {
 fn format_date(call: &mut Call) -> Outcome {
     let time = timestamp(call, 1).blaming(1)?;
     let (mut result, mut rest, mut is_quoted) = (String::new(), call.text(0), false);
+    let mut ends_doubled = false;
     while let Some(first) = rest.chars().next() {
         let mut after = &rest[first.len_utf8()..];
+        ends_doubled = rest == "''";
         if let Some(beyond) = rest.strip_prefix("''") {
             result.push('\'');
             after = beyond;
@@ -117,11 +119,7 @@ fn format_date(call: &mut Call) -> Outcome {
         rest = after;
     }
     // Terraform lets a doubled quote at the very end close a literal too.
-    if is_quoted && !call.text(0).ends_with("''") {
-        blame(0, "a quote is never closed")
-    } else {
-        text(result)
-    }
+    if is_quoted && !ends_doubled { blame(0, "a quote is never closed") } else { text(result) }
 }
 
 fn date_field(verb: &str, time: Timestamp) -> Option<String> {

@@ -14,6 +14,12 @@ fn apply(source: &str, round: u32) -> String {
 }
 
 #[test]
+fn many_matches_are_not_refused_if_each_search_ends_soon() {
+    let lines = r#"replace(format("%10000s", ""), " ", "kéy = a;b\n")"#;
+    check(&format!(r#"length(regexall("(\\S+) = (.*);", {lines}))"#), "10000");
+}
+
+#[test]
 fn refuses_what_would_grow_past_a_limit() {
     let doubled = |seed: &str, twice: &str| {
         (0..40).fold(seed.to_owned(), |inner, _| format!("[for x in {inner} : {twice}]"))
@@ -33,6 +39,9 @@ fn refuses_what_would_grow_past_a_limit() {
         r#"format("%99999999999s", "a")"#.into(),
         r#"format("%.99999999999f", 1)"#.into(),
         r#"indent(99999999999, "\n")"#.into(),
+        r#"regexall(" *b| ", format("%200000s", ""))"#.into(),
+        r#"replace(format("%200000s", ""), "/(?s).*b|/", "")"#.into(),
+        r#"regex("( {1,100}){1,10}b", format("%200000s", ""))"#.into(),
         r#"try(join(format("%9999999s", ""), range(1000)), "hidden")"#.into(),
     ] {
         check(&source, "error: Too large to simulate");

@@ -11,6 +11,7 @@ use crate::locate::{Spot, node_name};
 
 /// Each costs a search of the graph.
 const MAX_CYCLES: usize = 10;
+const MAX_LOCATED_LINKS: usize = 100;
 
 pub struct Cycle {
     /// The shortest loop through a group of nodes that all wait for one another.
@@ -43,7 +44,7 @@ pub fn cycles(viewer: Viewer) -> Vec<Cycle> {
             members: members.filter(|name| seen.insert(name.clone())).collect(),
             group_size: group.len(),
             links: path.windows(2).filter_map(|pair| edge(viewer, pair[0], pair[1])).collect(),
-            blocks: path.windows(2).filter_map(block).collect(),
+            blocks: path.windows(2).take(MAX_LOCATED_LINKS).filter_map(block).collect(),
         })
     };
     groups.into_iter().filter(|group| group.len() > 1).take(MAX_CYCLES).filter_map(cycle).collect()

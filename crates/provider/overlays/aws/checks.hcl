@@ -18,8 +18,10 @@ resource "aws_lb_target_group" "aws_alb_target_group" {
 resource "aws_cloudwatch_metric_alarm" {
   since = "6.0.0"
   plan_errors = [
-    length(evaluation_criteria) == 0 && (comparison_operator == "" || evaluation_periods == 0) ? "${comparison_operator == "" ? "comparison_operator" : "evaluation_periods"} is required for traditional metric alarms" : null,
-    metric_name != "" && written.statistic == null && written.extended_statistic == null ? "One of `statistic` or `extended_statistic` must be set for a cloudwatch metric alarm" : null,
+    [for message in [
+      (metric_name != "" || length(metric_query) > 0) && (comparison_operator == "" || evaluation_periods == 0) ? "${comparison_operator == "" ? "comparison_operator" : "evaluation_periods"} is required for traditional metric alarms" : null,
+      metric_name != "" && statistic == "" && extended_statistic == "" ? "One of `statistic` or `extended_statistic` must be set for a cloudwatch metric alarm" : null,
+    ] : message if message != null && known(written.metric_name) && known(written.statistic) && known(written.extended_statistic)][0],
   ]
 }
 

@@ -29,8 +29,11 @@ impl Walk<'_> {
     }
 
     fn failures(&self, member: Member, value: &Value, relation: &Relation) -> Vec<(&'static str, String)> {
-        let (name, own) = (member.name().as_str(), presence(member, value));
-        let peers = relation.peers.iter().map(|peer| (peer.trim_start_matches('^'), self.presence_of(peer)));
+        // For this one rule, the SDK does not count a member with an unknown anywhere inside.
+        let is_deep = self.sdk && relation.kind == RelationKind::ExactlyOneOf;
+        let (name, own) = (member.name().as_str(), presence(member, value, is_deep));
+        let peers =
+            relation.peers.iter().map(|peer| (peer.trim_start_matches('^'), self.presence_of(peer, is_deep)));
         let all: Vec<_> = std::iter::once((name, own)).chain(peers).collect();
         let names =
             |wanted| all.iter().filter(move |(_, presence)| *presence == wanted).map(|(name, _)| *name);
@@ -74,7 +77,7 @@ impl Walk<'_> {
     }
 
     /// A peer that the schema lacks counts as unknown, and so causes no error.
-    fn presence_of(&self, peer: &str) -> Presence {
+    fn presence_of(&self, peer: &str, is_deep: bool) -> Presence {
         let names = peer.trim_start_matches('^');
         let Some(&(mut block, mut object)) = self.holders.iter().rev().nth(peer.len() - names.len()) else {
             return Presence::Unknown;
@@ -83,7 +86,7 @@ impl Walk<'_> {
         while let Some((member, value)) =
             names.next().and_then(|name| block.member(name).zip(object.get(name)))
         {
-            let found = presence(member, value);
+            let found = presence(member, value, is_deep && names.peek().is_none());
             let Some((nesting, inner)) =
                 member.inner().filter(|_| found == Presence::Written && names.peek().is_some())
             else {
@@ -99,8 +102,8 @@ impl Walk<'_> {
     }
 }
 
-fn presence(member: Member, value: &Value) -> Presence {
-    match (value.is_known(), is_written(member, value)) {
+fn presence(member: Member, value: &Value, is_deep: bool) -> Presence {
+    match (if is_deep { value.is_wholly_known() } else { value.is_known() }, is_written(member, value)) {
         (false, _) => Presence::Unknown,
         (true, true) => Presence::Written,
         (true, false) => Presence::Absent,

@@ -53,8 +53,12 @@ fn schema(plugin: Plugin) -> ResourceSchema {
         .written_with(plugin)
 }
 
-/// In `config`, the string "?" stands for an unknown.
 fn check(plugin: Plugin, config: &str, expected: &[&str]) {
+    check_against(&schema(plugin), config, expected);
+}
+
+/// In `config`, the string "?" stands for an unknown.
+fn check_against(schema: &ResourceSchema, config: &str, expected: &[&str]) {
     fn with_unknowns(value: &Value) -> Value {
         if value.as_str() == Some("?") {
             Value::unknown(Type::String)
@@ -62,10 +66,9 @@ fn check(plugin: Plugin, config: &str, expected: &[&str]) {
             value.map_children(&mut |_, child| with_unknowns(child))
         }
     }
-    let schema = schema(plugin);
     let value =
         Value::from_json(&serde_json::from_str(config).unwrap(), schema.block.implied_type()).unwrap();
-    let problems = validate(&schema, &with_unknowns(&value));
+    let problems = validate(schema, &with_unknowns(&value));
     assert_eq!(
         problems.iter().map(|each| format!("{}: {}", each.path, each.summary)).collect::<Vec<_>>(),
         expected,
@@ -128,6 +131,19 @@ fn unknowns_are_no_errors_and_the_sdk_skips_all_that_holds_one() {
     let config = r#"{"name": "?", "prefix": "b", "rule": [{"action": "?", "port": 0, "note": "n"}]}"#;
     check(Plugin::Sdk, config, &[]);
     check(Plugin::Framework, config, &[".rule: Invalid Attribute Value"]);
+}
+
+#[test]
+fn exactly_one_of_does_not_count_a_member_that_holds_an_unknown() {
+    let list = |name, peer| {
+        optional(name, Type::list(Type::String), related(name, RelationKind::ExactlyOneOf, peer).facts)
+    };
+    let block = Rc::new(Block::new(vec![list("a", "b"), list("b", "a")], vec![]));
+    let schema = ResourceSchema::unprobed(SchemaKind::Resource, "toy", 0, block).written_with(Plugin::Sdk);
+    check_against(&schema, r#"{"a": ["x", "?"], "b": ["y"]}"#, &[]);
+    check_against(&schema, r#"{"a": ["?"]}"#, &[]);
+    let both = [".a: Invalid combination of arguments", ".b: Invalid combination of arguments"];
+    check_against(&schema, r#"{"a": ["x"], "b": ["y"]}"#, &both);
 }
 
 #[test]

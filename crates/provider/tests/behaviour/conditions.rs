@@ -50,6 +50,24 @@ fn the_providers_own_checks_read_an_unknown_as_empty() {
 }
 
 #[test]
+fn an_alarm_is_checked_only_once_its_metric_and_statistic_are_known() {
+    let alarm = |metric: &str| {
+        scenario(&[&format!(
+            r#"resource "terraform_data" "late" {{ input = "GreaterThanThreshold" }}
+            resource "aws_cloudwatch_metric_alarm" "a" {{
+                alarm_name          = "a"
+                metric_name         = {metric}
+                statistic           = "Sum"
+                evaluation_periods  = 1
+                comparison_operator = terraform_data.late.output
+            }}"#
+        )])
+    };
+    check(&alarm("terraform_data.late.id"), &[]);
+    check(&alarm(r#""m""#), &["plan: comparison_operator is required for traditional metric alarms"]);
+}
+
+#[test]
 fn a_block_that_is_left_out_stays_and_loses_its_settings() {
     let repository = |body| format!("resource \"aws_ecr_repository\" \"r\" {{\nname = \"rr\"\n{body}\n}}");
     let [off, on] =

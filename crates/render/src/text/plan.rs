@@ -173,6 +173,8 @@ impl Page {
             self.push(&self.branded(&heading.headline));
         }
         for note in &heading.notes {
+            // Terraform indents the line of a move alike for every action.
+            let comment = if note.starts_with("moved from") { "\n  # " } else { comment };
             self.push(comment).push(&format!("({note})"));
         }
         if change.importing.is_some() && change.action.is_replace() {

@@ -143,7 +143,7 @@ impl Number {
     /// About how many times longer it takes to work with than a small whole number.
     pub fn cost(&self) -> usize {
         let Form::Big(float) = &self.form else { return 0 };
-        usize::try_from(64 + float.exponent.pow(2) / 2048).unwrap_or(usize::MAX)
+        usize::try_from(160 + float.exponent.pow(2) / 2048).unwrap_or(usize::MAX)
     }
 
     pub fn is_infinite(&self) -> bool {
@@ -168,8 +168,12 @@ impl Number {
         Self::from_f64(self.to_f64()).is_ok_and(|nearest| nearest.cmp(self).is_eq())
     }
 
-    /// As it comes back from a saved plan, which holds a fraction as an `f64` if that loses nothing.
+    /// As it comes back from a saved plan, which holds a fraction as an `f64` if that loses nothing,
+    /// and gives no number more bits than a literal has.
     pub fn as_saved(&self) -> Self {
+        if let Some(float) = (self.precision > LITERAL_BITS).then(|| self.float()).flatten() {
+            return Self::rounded(float, LITERAL_BITS).unwrap_or_else(|_| self.clone());
+        }
         let is_float = !self.is_integer() && self.is_exact_f64();
         Self { precision: if is_float { DOUBLE_BITS } else { self.precision }, ..self.clone() }
     }

@@ -13,11 +13,17 @@ struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: FxHashMap<usize, Value>,
     line: usize,
+    /// The last character, if the last event ran to the end of the text.
+    ends_with: Option<char>,
+    source: &'a str,
+    characters: usize,
 }
 
 pub(super) fn decode(source: &str) -> Outcome {
-    let parser = Parser::new_from_str(source.strip_prefix('\u{feff}').unwrap_or(source));
-    let mut reader = Reader { parser, anchors: FxHashMap::default(), line: 1 };
+    let source = source.strip_prefix('\u{feff}').unwrap_or(source);
+    let (parser, characters) = (Parser::new_from_str(source), source.chars().count());
+    let mut reader =
+        Reader { parser, anchors: FxHashMap::default(), line: 1, ends_with: None, source, characters };
     reader.document().map_err(|failure| match failure {
         Failure::Call(why) => format!("on line {}, {why}", reader.line).into(),
         other => other,
@@ -43,6 +49,7 @@ impl<'a> Reader<'a> {
             error.info().to_owned()
         })?;
         self.line = place.start.line();
+        self.ends_with = self.source.chars().next_back().filter(|_| place.end.index() == self.characters);
         Ok(event)
     }
 
@@ -52,7 +59,8 @@ impl<'a> Reader<'a> {
         }
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
-                (scalar(&text, style, core_tag(tag.as_deref())?)?, anchor)
+                let text = self.without_added_break(&text, style);
+                (scalar(text, style, core_tag(tag.as_deref())?)?, anchor)
             }
             Event::SequenceStart(anchor, tag) if matches!(core_tag(tag.as_deref())?, "" | "seq") => {
                 (self.sequence(depth)?, anchor)
@@ -71,6 +79,13 @@ impl<'a> Reader<'a> {
             self.anchors.insert(anchor, value.clone());
         }
         Ok(value)
+    }
+
+    /// The parser ends a `|` or `>` block with a line break even where the text stops without one.
+    fn without_added_break<'t>(&self, text: &'t str, style: ScalarStyle) -> &'t str {
+        let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
+        let last = self.ends_with.filter(|last| is_block && *last != '\n');
+        text.strip_suffix('\n').filter(|rest| last.is_some_and(|last| rest.ends_with(last))).unwrap_or(text)
     }
 
     fn sequence(&mut self, depth: usize) -> Outcome {
