@@ -160,7 +160,7 @@ impl Graph {
                 match (operation.role, operations[other].role) {
                     (Role::Write, Role::Write) => {}
                     (Role::Write, Role::DestroyFirst) | (Role::DestroyLast, Role::Write) => {
-                        needs[index].push(other)
+                        needs[index].push(other);
                     }
                     _ => needs[other].push(index),
                 }

@@ -197,7 +197,7 @@ impl Walk<'_> {
     }
 }
 
-fn any_instance(place: &Place, repetition: &Repetition) -> Place {
+pub(super) fn any_instance(place: &Place, repetition: &Repetition) -> Place {
     let counts = matches!(repetition, Repetition::Count(_));
     Place { count_index: counts.then(any_index), each: (!counts).then(any_each), ..place.clone() }
 }

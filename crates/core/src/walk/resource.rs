@@ -10,7 +10,7 @@ use planscope_value::{Marks, Origin, Path, Step, Value};
 
 use super::Walk;
 use super::conditions::Rules;
-use super::repetition::Instances;
+use super::repetition::{Instances, any_instance};
 use crate::config::Resource;
 use crate::form::Form;
 use crate::frames::Place;
@@ -47,7 +47,12 @@ impl<'a> Walk<'a> {
         let module = self.module_address(place).clone();
         let instances = self.expand(id, place, &declaration.repetition, &module.qualify(&declaration.name));
         let Some((schema, form)) = &node.typed else { return self.refuse_type(declaration, provider) };
-        let places = match instances? {
+        // Validation goes on to the arguments after a bad `count` or `for_each`.
+        let stand_in = || {
+            let is_validation = self.phase() == Phase::Validate;
+            is_validation.then(|| Instances::Known(vec![any_instance(place, &declaration.repetition)]))
+        };
+        let places = match instances.or_else(stand_in)? {
             Instances::Known(places) => places,
             Instances::Unknown(cause) => return Some(Value::dynamic().with_origin(cause.origin())),
         };
