@@ -1,6 +1,7 @@
 //! A provider before it is configured: its schemas, validation and stored state.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use ecow::EcoString;
@@ -14,6 +15,8 @@ use crate::overlay::{Overlay, TypeRules, is_about};
 use crate::pack::Pack;
 use crate::schema::{ResourceSchema, SchemaKind};
 use crate::{Configured, Problem, stored};
+
+const MAX_RECENT: usize = 8;
 
 /// One version of one provider. Clones share its decoded schemas.
 #[derive(Clone, Debug)]
@@ -51,7 +54,20 @@ pub struct Upgraded {
 impl Provider {
     /// The provider that a pack describes, changed by those of the `tweaks` that are about its types.
     pub fn new(pack: Rc<Pack>, tweaks: &[Tweak]) -> Self {
-        Self::from_origin(Origin::Pack(pack), tweaks)
+        thread_local! {
+            /// A keystroke seldom changes the providers, and reading their overlays is a sixth of a small run.
+            static RECENT: RefCell<VecDeque<Provider>> = RefCell::default();
+        }
+        RECENT.with_borrow_mut(|recent| {
+            let is_same = |other: &Self| {
+                other.pack().is_some_and(|theirs| Rc::ptr_eq(theirs, &pack)) && other.0.tweaks == tweaks
+            };
+            let kept = recent.iter().position(is_same).and_then(|at| recent.remove(at));
+            let provider = kept.unwrap_or_else(|| Self::from_origin(Origin::Pack(pack), tweaks));
+            recent.truncate(MAX_RECENT - 1);
+            recent.push_front(provider.clone());
+            provider
+        })
     }
 
     /// The provider inside Terraform, which has `terraform_data` and `terraform_remote_state`.

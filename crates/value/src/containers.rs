@@ -66,7 +66,9 @@ impl Entries {
 }
 
 pub(crate) fn find<'a, T>(pairs: &'a [(EcoString, T)], key: &str) -> Option<&'a T> {
-    pairs.binary_search_by(|(name, _)| name.as_str().cmp(key)).ok().map(|index| &pairs[index].1)
+    // Most names differ at once, and a call of `memcmp` is slow in WebAssembly.
+    let order = |name: &str| name.bytes().next().cmp(&key.bytes().next()).then_with(|| name.cmp(key));
+    pairs.binary_search_by(|(name, _)| order(name)).ok().map(|index| &pairs[index].1)
 }
 
 pub(crate) fn sort_by_key_keeping_last<T>(pairs: &mut Vec<(EcoString, T)>) {
