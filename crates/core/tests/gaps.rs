@@ -144,6 +144,19 @@ fn a_damaged_state_names_its_fault() {
 }
 
 #[test]
+fn a_stored_value_that_does_not_fit_its_type_is_named() {
+    let messages = |input: &str| {
+        let fields = format!(r#""schema_version": 0, "attributes": {{"id": "a", "input": {input}}}"#);
+        let run = run(r#"resource "terraform_data" "a" {}"#, Some(&state_of(&[("", "a", &fields)])));
+        run.steps[1].assumptions.iter().map(|found| found.message.clone()).collect::<String>()
+    };
+    assert!(messages(r#"{"value": "x", "type": "number"}"#).contains("for `input` does not fit"));
+    for sound in ["null", r#"{"value": null, "type": "string"}"#, r#"{"value": "x", "type": "string"}"#] {
+        assert_eq!(messages(sound), "");
+    }
+}
+
+#[test]
 fn too_many_instances_are_refused() {
     let run = run(r#"resource "terraform_data" "a" { count = 1e9 }"#, None);
     assert_eq!(run.steps[0].diagnostics[0].summary, "Too many instances");

@@ -49,6 +49,8 @@ pub struct Upgraded {
     pub value: Value,
     /// The real provider would have run a migration of its own. Here, what still fits was carried over.
     pub migrated: bool,
+    /// The top-level members whose stored value does not fit their type, and so became null.
+    pub lost: Vec<EcoString>,
 }
 
 impl Provider {
@@ -184,7 +186,8 @@ impl Provider {
                 Path::default(),
             ));
         }
-        Ok(Upgraded { value: stored::read(schema, stored), migrated: version < schema.version })
+        let value = stored::read(schema, stored);
+        Ok(Upgraded { lost: stored::lost(schema, stored, &value), value, migrated: version < schema.version })
     }
 
     /// The state that a `moved` block gives an object of another type, if the provider allows that move.

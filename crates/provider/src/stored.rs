@@ -1,5 +1,6 @@
 //! Objects that come as JSON: from a state file, or typed by the user.
 
+use ecow::EcoString;
 use planscope_value::{Type, Value};
 use serde_json::Value as Json;
 
@@ -14,6 +15,16 @@ pub(crate) fn read(schema: &ResourceSchema, json: &Json) -> Value {
         Plugin::Sdk => as_stored(&schema.block, &value),
         Plugin::Framework => without_write_only(&schema.block, &value),
     }
+}
+
+/// The top-level members of `json` that [`read`] could make nothing of, given what it returned.
+pub(crate) fn lost(schema: &ResourceSchema, json: &Json, object: &Value) -> Vec<EcoString> {
+    let is_lost = |name: &str| {
+        let (given, ty) = (json.get(name)?, schema.block.implied_type().attribute(name)?);
+        Some(Value::from_json(given, ty).is_err() && carried_over(given, ty).is_null())
+    };
+    let blank = object.entries().iter().filter(|(_, value)| value.is_null() || value.as_items() == Some(&[]));
+    blank.map(|(name, _)| name).filter(|name| is_lost(name) == Some(true)).cloned().collect()
 }
 
 /// Keeps what fits the type, and leaves the rest null.

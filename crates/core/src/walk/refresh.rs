@@ -103,6 +103,13 @@ impl Walk<'_> {
                     schema.version
                 );
                 self.assume(AssumptionKind::NotModelled, address, message, None);
+            } else if !upgraded.lost.is_empty() {
+                let message = format!(
+                    "What the state holds for `{}` does not fit the provider's schema, so Planscope takes it as not \
+                     set. The file may be damaged, or from another version of the provider. Terraform may refuse it.",
+                    upgraded.lost.join("`, `")
+                );
+                self.assume(AssumptionKind::NotModelled, address, message, None);
             }
             upgraded.value
         };
