@@ -41,3 +41,4 @@ pub use schema_paths::with_schema_marks;
 pub use secrets::SHORTEST_SECRET;
 pub use site::Site;
 pub use state::{Attributes, Object, ObjectKey, ProviderAddress, State};
+pub use walk::limits::{MAX_INSTANCES, MAX_WEIGHT};

@@ -6,6 +6,9 @@ use planscope_value::Value;
 use super::Walk;
 use crate::config::{Module, Repetition};
 
+pub const MAX_INSTANCES: usize = 100_000;
+pub const MAX_WEIGHT: usize = 5_000_000;
+
 #[derive(Clone, Copy)]
 pub enum Limit {
     /// Of resources and modules together.
@@ -29,9 +32,9 @@ pub struct Usage {
 impl Limit {
     fn most(self) -> usize {
         match self {
-            Self::Instances => 100_000,
+            Self::Instances => MAX_INSTANCES,
             Self::Declarations => 2_000_000,
-            Self::Weight => 5_000_000,
+            Self::Weight => MAX_WEIGHT,
             Self::Errors => 1_000,
         }
     }

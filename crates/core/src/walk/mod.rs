@@ -6,7 +6,7 @@ mod change;
 mod conditions;
 mod data;
 mod imports;
-mod limits;
+pub(crate) mod limits;
 mod orphans;
 mod plan;
 mod refactoring;

@@ -1,21 +1,19 @@
 //! Bounds on the size of one walk, as in the modern engine. Terraform has none of these.
 
 use planscope_core::graph::NodeId;
+use planscope_core::{MAX_INSTANCES, MAX_WEIGHT};
 use planscope_syntax::Span;
 use planscope_value::Value;
 use rustc_hash::FxHashSet;
 
 use crate::problem::Problem;
 
-const MAX_INSTANCES: usize = 100_000;
-/// Of all that is evaluated.
-const MAX_WEIGHT: usize = 5_000_000;
-
 /// How much of each limit a walk has used.
 #[derive(Default)]
 pub struct Usage {
     counted: FxHashSet<NodeId>,
     instances: usize,
+    /// Of all that is evaluated.
     weight: usize,
     /// Once there is one, nothing more is evaluated, and it is the walk's only problem.
     pub refusal: Option<Problem>,
